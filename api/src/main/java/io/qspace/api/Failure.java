@@ -1,0 +1,85 @@
+package io.qspace.api;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened to a message that could not be processed. A message on an error queue carries one about itself; a
+ * notice carries one about the request, along with the request's correlation id.
+ */
+public final class Failure {
+    /** The ways to fail. Later versions may add more. */
+    public enum Kind {
+        /** The service refused the request and its work was undone. This is final. */
+        REJECTED,
+        /** The message ran out of retries and waits on an error queue. It may yet be replayed, so this is not final. */
+        PARKED,
+        /** A reply or notice could not be added to its queue and went to an error queue instead. */
+        UNDELIVERABLE
+    }
+
+    private final Kind kind;
+    private final MessageId messageId;
+    private final String origin;
+    private final int deliveryCount;
+    private final String cause;
+
+    private Failure(Kind kind, MessageId messageId, String origin, int deliveryCount, String cause) {
+        this.kind = Checks.present(kind, "The kind");
+        this.messageId = Checks.present(messageId, "The message id");
+        this.origin = Checks.present(origin, "The origin");
+        this.deliveryCount = deliveryCount;
+        this.cause = Checks.present(cause, "The cause");
+    }
+
+    /** Builds a failure, as a unit test of code that reads notices would. */
+    public static Failure of(Kind kind, MessageId messageId, String origin, int deliveryCount, String cause) {
+        return new Failure(kind, messageId, origin, deliveryCount, cause);
+    }
+
+    /** Returns how the message failed. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Returns the id of the message that failed. */
+    public MessageId messageId() {
+        return messageId;
+    }
+
+    /** Returns the queue that the message was on, or was meant for. */
+    public String origin() {
+        return origin;
+    }
+
+    /** Returns how often the message was delivered from its origin. */
+    public int deliveryCount() {
+        return deliveryCount;
+    }
+
+    /** Returns the last cause in words, such as an exception or the text of a rejection. At most 2,000 characters. */
+    public String cause() {
+        return cause;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Failure that
+                && kind == that.kind
+                && messageId.equals(that.messageId)
+                && origin.equals(that.origin)
+                && deliveryCount == that.deliveryCount
+                && cause.equals(that.cause);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, messageId, origin, deliveryCount, cause);
+    }
+
+    @Override
+    public String toString() {
+        return "Failure[%s %s from %s after %d deliveries: %s]"
+                .formatted(kind, messageId, origin, deliveryCount, cause);
+    }
+}

@@ -1,0 +1,73 @@
+package io.qspace.api;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which messages a dequeue or peek will take. Ids are found through an index, however deep the queue is. */
+public final class Match {
+    private static final Match ANY = new Match(null, null, null);
+
+    private final @Nullable MessageId messageId;
+    private final @Nullable String correlationId;
+    private final @Nullable String selector;
+
+    private Match(@Nullable MessageId messageId, @Nullable String correlationId, @Nullable String selector) {
+        this.messageId = messageId;
+        this.correlationId = correlationId;
+        this.selector = selector;
+    }
+
+    /** Matches every message. */
+    public static Match any() {
+        return ANY;
+    }
+
+    /** Matches the message with this id. */
+    public static Match messageId(MessageId id) {
+        return new Match(Checks.present(id, "The message id"), null, null);
+    }
+
+    /** Returns the message id asked for. */
+    public Optional<MessageId> messageId() {
+        return Optional.ofNullable(messageId);
+    }
+
+    /** Matches messages with this correlation id. */
+    public static Match correlationId(String id) {
+        return new Match(null, Checks.text(id, "The correlation id"), null);
+    }
+
+    /** Matches messages with this binary correlation id. */
+    public static Match correlationId(byte[] id) {
+        return correlationId(MessageId.textOf(Checks.present(id, "The correlation id")));
+    }
+
+    /** Returns the correlation id asked for, as text. */
+    public Optional<String> correlationId() {
+        return Optional.ofNullable(correlationId);
+    }
+
+    /**
+     * Matches messages for which a Jakarta Messaging selector, such as {@code region = 'EU' AND amount > 100}, is true.
+     * It is parsed when first used. A blank one matches every message.
+     */
+    public static Match selector(String selector) {
+        return Checks.present(selector, "The selector").isBlank() ? ANY : new Match(null, null, selector);
+    }
+
+    /** Returns the selector asked for. */
+    public Optional<String> selector() {
+        return Optional.ofNullable(selector);
+    }
+
+    @Override
+    public String toString() {
+        if (messageId != null) {
+            return "Match[message id " + messageId + "]";
+        }
+        if (correlationId != null) {
+            return "Match[correlation id " + correlationId + "]";
+        }
+        return selector != null ? "Match[" + selector + "]" : "Match[any]";
+    }
+}
