@@ -1,0 +1,78 @@
+package io.qspace.internal.port;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.Receipt;
+import java.time.Duration;
+import java.util.List;
+import javax.transaction.xa.XAException;
+
+/**
+ * One principal's conversation with a space. Arguments and results are plain values, so that it can cross a wire.
+ *
+ * <p>Thread-safe, and no call waits behind another's blocked read. A session has at most one local transaction or one
+ * active XA association. Failures are {@link io.qspace.api.QSpaceException}s; the XA calls use {@link XAException}
+ * for what XA defines, and may complete any branch of the space.
+ */
+public interface SpaceSession extends AutoCloseable {
+    SpaceIdentity identity();
+
+    /** Tells whether the session is open and its space is working. */
+    boolean isUsable();
+
+    Receipt put(String queue, Envelope envelope, Scope scope);
+
+    /** Like {@link #put}, but a message that the queue cannot take goes to the space's error queue with the cause. */
+    Receipt putOrPark(String queue, Envelope envelope, Scope scope);
+
+    /** Opens a reader, having checked the queue and the selector. */
+    QueueReader openReader(String queue, Match match);
+
+    <R> R administer(Command<R> command);
+
+    /** Begins a local transaction. */
+    UnitId begin();
+
+    void commit();
+
+    void rollback();
+
+    /**
+     * Starts, joins or resumes a branch.
+     *
+     * @param timeout how long a new branch may stay unprepared
+     */
+    UnitId xaStart(BranchId branch, int flags, Duration timeout) throws XAException;
+
+    void xaEnd(BranchId branch, int flags) throws XAException;
+
+    int xaPrepare(BranchId branch) throws XAException;
+
+    void xaCommit(BranchId branch, boolean onePhase) throws XAException;
+
+    void xaRollback(BranchId branch) throws XAException;
+
+    void xaForget(BranchId branch) throws XAException;
+
+    /** Lists the prepared and the heuristically completed branches. */
+    List<BranchId> xaRecover() throws XAException;
+
+    /** Keeps an open unit's messages hidden after its commit, until {@link #reveal} or for {@code bound} at most. */
+    void hold(UnitId unit, Duration bound);
+
+    /** Ends a {@link #hold}, before or after the commit. Does nothing if there is none. */
+    void reveal(UnitId unit);
+
+    /** Tells what became of a unit that finished within the last 15 minutes, also across a restart. */
+    Outcome outcome(UnitId unit);
+
+    /** Makes the session as new: undoes what {@link #close} would, and stays open. */
+    void reset();
+
+    /**
+     * Closes the readers, deletes the session's temporary queues and rolls back its local transaction. A branch that is
+     * still associated can then only roll back; one that was ended is untouched. Harmless when repeated.
+     */
+    @Override
+    void close();
+}
