@@ -1,0 +1,62 @@
+package io.qspace.internal.jms;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.QSpaceException;
+import io.qspace.internal.client.Link;
+import io.qspace.internal.port.SpaceSession;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.util.function.Supplier;
+
+/** What the resource adapter needs of Jakarta Messaging. */
+public final class ContainerJms {
+    private ContainerJms() {}
+
+    /** Returns a received message for a message-driven bean. */
+    public static Message message(Delivery delivery) {
+        return Incoming.message(delivery, null, () -> {});
+    }
+
+    /**
+     * Returns a handle under the rules of Jakarta EE, whose work joins whatever transaction the link is in.
+     *
+     * @param link asked at every call, since a container may move a handle to another link
+     * @param onClose run once, when the handle is closed; the link itself is left open
+     */
+    public static Connection connection(Supplier<Link> link, Runnable onClose) {
+        return new JmsConnection(new ContainerHost(link, onClose));
+    }
+
+    /** Returns a context that takes over a handle from {@link #connection}, and closes it even if this fails. */
+    public static JMSContext context(Connection connection, int sessionMode) {
+        return JmsContext.over((JmsConnection) connection, sessionMode);
+    }
+
+    public static JMSException translate(QSpaceException failure) {
+        return Errors.translate(failure);
+    }
+
+    private record ContainerHost(Supplier<Link> link, Runnable onClose) implements Host {
+        @Override
+        public boolean isContainer() {
+            return true;
+        }
+
+        @Override
+        public Lease lease() {
+            return new Lease(link, () -> {});
+        }
+
+        @Override
+        public SpaceSession control() {
+            return link.get().session();
+        }
+
+        @Override
+        public void close() {
+            onClose.run();
+        }
+    }
+}

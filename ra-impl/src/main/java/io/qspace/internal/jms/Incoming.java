@@ -1,0 +1,80 @@
+package io.qspace.internal.jms;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.internal.selector.MessageFields;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.MessageFormatException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Presents a delivery as a received message. This cannot fail, since the message may be consumed already. */
+final class Incoming {
+    private static final Logger LOG = System.getLogger(Incoming.class.getName());
+
+    private Incoming() {}
+
+    static JmsMessage message(Delivery delivery, @Nullable TemporaryQueues temporaries, Errors.Action acknowledgement) {
+        Envelope envelope = delivery.envelope();
+        Map<String, Object> properties = MessageFields.properties(delivery);
+        JmsMessage message = withOurContentType(delivery);
+        if (message == null) {
+            message = withPlainBody(delivery);
+        } else {
+            properties.remove(MessageFields.CONTENT_TYPE);
+        }
+        message.received(properties, acknowledgement);
+        message.setJMSMessageID(delivery.id().toString());
+        message.setJMSDestination(JmsQueue.named(delivery.queue(), temporaries));
+        message.setJMSReplyTo(envelope.replyTo()
+                .map(name -> JmsQueue.named(name, temporaries))
+                .orElse(null));
+        message.setJMSCorrelationID(envelope.correlationId().orElse(null));
+        envelope.binaryCorrelationId().ifPresent(message::setJMSCorrelationIDAsBytes);
+        message.setJMSType(envelope.type().orElse(null));
+        message.setJMSDeliveryMode(envelope.isPersistent() ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT);
+        message.setJMSPriority(MessageFields.priority(envelope));
+        message.setJMSRedelivered(delivery.deliveryCount() > 1);
+        message.setJMSTimestamp(delivery.enqueuedAt().toEpochMilli());
+        message.setJMSDeliveryTime(
+                envelope.availableAt().orElse(delivery.enqueuedAt()).toEpochMilli());
+        message.setJMSExpiration(envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L));
+        return message;
+    }
+
+    /** Returns null if the content type is not one of ours, or the body does not live up to it. */
+    private static @Nullable JmsMessage withOurContentType(Delivery delivery) {
+        Envelope envelope = delivery.envelope();
+        if (envelope.isText()) {
+            return null;
+        }
+        try {
+            return switch (envelope.contentType().orElse("")) {
+                case JmsMapMessage.CONTENT_TYPE -> JmsMapMessage.decode(envelope.body());
+                case JmsStreamMessage.CONTENT_TYPE -> JmsStreamMessage.decode(envelope.body());
+                case JmsObjectMessage.CONTENT_TYPE ->
+                    new JmsObjectMessage(envelope.hasBody() ? delivery.bytes() : null);
+                case JmsTextMessage.NULL_CONTENT_TYPE -> envelope.hasBody() ? null : new JmsTextMessage(null);
+                default -> null;
+            };
+        } catch (MessageFormatException e) {
+            LOG.log(
+                    Level.WARNING,
+                    "{0} does not fit its content type and is delivered as it is: {1}",
+                    delivery,
+                    e.getMessage());
+            return null;
+        }
+    }
+
+    private static JmsMessage withPlainBody(Delivery delivery) {
+        Envelope envelope = delivery.envelope();
+        if (envelope.isText()) {
+            return new JmsTextMessage(delivery.text());
+        }
+        return envelope.hasBody() ? new JmsBytesMessage(envelope.body()) : new JmsMessage();
+    }
+}

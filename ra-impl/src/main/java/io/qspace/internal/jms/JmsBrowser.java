@@ -1,0 +1,96 @@
+package io.qspace.internal.jms;
+
+import io.qspace.api.Delivery;
+import io.qspace.internal.port.QueueReader;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import java.util.Enumeration;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A browser. Each enumeration walks the live queue with a reader of its own, one message at a time. */
+final class JmsBrowser implements QueueBrowser {
+    private final JmsSession session;
+    private final Source source;
+    private final Set<QueueReader> readers = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    JmsBrowser(JmsSession session, Source source) {
+        this.session = session;
+        this.source = source;
+    }
+
+    @Override
+    public Queue getQueue() throws JMSException {
+        requireOpen();
+        return source.queue();
+    }
+
+    @Override
+    public @Nullable String getMessageSelector() throws JMSException {
+        requireOpen();
+        return source.selector();
+    }
+
+    @Override
+    public Enumeration<Message> getEnumeration() throws JMSException {
+        requireOpen();
+        QueueReader reader = session.connection().call(() -> source.open(session.work()));
+        readers.add(reader);
+        return new Walk(reader);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        readers.forEach(this::finish);
+        session.remove(this);
+    }
+
+    private void finish(QueueReader reader) {
+        readers.remove(reader);
+        reader.close();
+    }
+
+    private void requireOpen() throws JMSException {
+        if (closed) {
+            throw Errors.closed("browser");
+        }
+    }
+
+    @SuppressWarnings("JdkObsolete") // The specification asks for an enumeration.
+    private final class Walk implements Enumeration<Message> {
+        private final QueueReader reader;
+        private Optional<Delivery> next = Optional.empty();
+
+        Walk(QueueReader reader) {
+            this.reader = reader;
+        }
+
+        @Override
+        public boolean hasMoreElements() {
+            if (next.isEmpty() && readers.contains(reader)) {
+                next = Errors.callUnchecked(() -> session.connection().call(reader::browse));
+                if (next.isEmpty()) {
+                    finish(reader);
+                }
+            }
+            return next.isPresent();
+        }
+
+        @Override
+        public Message nextElement() {
+            if (!hasMoreElements()) {
+                throw new NoSuchElementException("There are no more messages to browse on " + source.name());
+            }
+            Delivery delivery = next.orElseThrow();
+            next = Optional.empty();
+            return Incoming.message(delivery, session.connection().temporaries(), () -> {});
+        }
+    }
+}

@@ -1,0 +1,297 @@
+package io.qspace.internal.jms;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import jakarta.jms.ConnectionConsumer;
+import jakarta.jms.ConnectionMetaData;
+import jakarta.jms.Destination;
+import jakarta.jms.ExceptionListener;
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueConnection;
+import jakarta.jms.QueueSession;
+import jakarta.jms.ServerSessionPool;
+import jakarta.jms.Session;
+import jakarta.jms.Topic;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection. Thread-safe. Its monitor orders starting, stopping and the creation of sessions, and is never held
+ * while waiting for a listener.
+ */
+class JmsConnection implements QueueConnection {
+    private static final Logger LOG = System.getLogger(JmsConnection.class.getName());
+
+    private final Host host;
+    private final TemporaryQueues temporaries;
+    private final Set<JmsSession> sessions = ConcurrentHashMap.newKeySet();
+    private final Callbacks exceptions = new Callbacks("qspace-jms-exception");
+    private final AtomicBoolean lossReported = new AtomicBoolean();
+    private volatile @Nullable ExceptionListener exceptionListener;
+    private volatile boolean closed;
+
+    private @Nullable ClientId clientId;
+    private boolean used;
+    private boolean closing;
+    private Flow flow = Flow.STOPPED;
+
+    JmsConnection(Host host) {
+        this.host = host;
+        this.temporaries = new TemporaryQueues(this, host);
+    }
+
+    @Override
+    public JmsSession createSession() throws JMSException {
+        return createSession(Session.AUTO_ACKNOWLEDGE);
+    }
+
+    @Override
+    public JmsSession createSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        if (!transacted && acknowledgeMode == Session.SESSION_TRANSACTED && !isInContainer()) {
+            throw new JMSException("A session that is not transacted cannot have mode SESSION_TRANSACTED; change one");
+        }
+        return createSession(transacted ? Session.SESSION_TRANSACTED : acknowledgeMode);
+    }
+
+    @Override
+    public QueueSession createQueueSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return createSession(transacted, acknowledgeMode);
+    }
+
+    @Override
+    public JmsSession createSession(int sessionMode) throws JMSException {
+        int mode = effectiveMode(sessionMode);
+        return add(() -> new JmsSession(this, new SessionWork(host.lease(), mode)));
+    }
+
+    @Override
+    public synchronized @Nullable String getClientID() throws JMSException {
+        requireOpen();
+        return clientId == null ? null : clientId.id();
+    }
+
+    @Override
+    public synchronized void setClientID(String id) throws JMSException {
+        requireStandalone("setClientID");
+        if (clientId != null || used) {
+            throw new IllegalStateException("A client id can be set once, in the URL or before the connection is used");
+        }
+        clientId = ClientId.claim(call(() -> host.control().identity()), id);
+    }
+
+    @Override
+    public ConnectionMetaData getMetaData() throws JMSException {
+        requireOpen();
+        return new JmsMetaData();
+    }
+
+    @Override
+    public @Nullable ExceptionListener getExceptionListener() throws JMSException {
+        requireOpen();
+        return exceptionListener;
+    }
+
+    @Override
+    public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
+        requireStandalone("setExceptionListener");
+        exceptionListener = listener;
+    }
+
+    @Override
+    public synchronized void start() throws JMSException {
+        requireOpen();
+        if (!closing) {
+            changeFlow(Flow.STARTED);
+        }
+    }
+
+    @Override
+    public void stop() throws JMSException {
+        requireStandalone("stop");
+        for (JmsSession session : sessions) {
+            session.requireOutsideListener("stop its own connection");
+        }
+        haltListeners();
+        sessions.forEach(JmsSession::awaitListener);
+        synchronized (this) {
+            if (flow == Flow.STOPPING) {
+                changeFlow(Flow.STOPPED);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws JMSException {
+        for (JmsSession session : sessions) {
+            session.requireOutsideCallbacks("close its own connection");
+        }
+        synchronized (this) {
+            closing = true;
+            haltListeners();
+        }
+        // Running listeners may use any session, so none closes until all of them have returned.
+        sessions.forEach(JmsSession::endDelivery);
+        sessions.forEach(JmsSession::awaitCallbacks);
+        if (markClosed()) {
+            run(this::release);
+        }
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Destination destination, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        requireStandalone("createConnectionConsumer");
+        throw Errors.noServerSessions();
+    }
+
+    @Override
+    public ConnectionConsumer createConnectionConsumer(
+            Queue queue, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        return createConnectionConsumer((Destination) queue, selector, pool, maxMessages);
+    }
+
+    @Override
+    public ConnectionConsumer createSharedConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw Errors.noTopics();
+    }
+
+    @Override
+    public ConnectionConsumer createDurableConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw Errors.noTopics();
+    }
+
+    @Override
+    public ConnectionConsumer createSharedDurableConnectionConsumer(
+            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
+        throw Errors.noTopics();
+    }
+
+    /** In a container a session follows the JTA transaction, and without one acknowledges by itself. */
+    final int effectiveMode(int mode) throws JMSException {
+        if (isInContainer()) {
+            return mode == Session.DUPS_OK_ACKNOWLEDGE ? mode : Session.AUTO_ACKNOWLEDGE;
+        }
+        if (mode < Session.SESSION_TRANSACTED || mode > Session.DUPS_OK_ACKNOWLEDGE) {
+            throw new JMSException("The session mode is " + mode
+                    + "; use AUTO_ACKNOWLEDGE, CLIENT_ACKNOWLEDGE, DUPS_OK_ACKNOWLEDGE or SESSION_TRANSACTED");
+        }
+        return mode;
+    }
+
+    final synchronized <S extends JmsSession> S add(Supplier<S> opener) throws JMSException {
+        requireOpen();
+        if (isInContainer() && !sessions.isEmpty()) {
+            throw new IllegalStateException(
+                    "In a Jakarta EE container a connection has one session at a time; close the other first");
+        }
+        S session = call(opener);
+        used = true;
+        session.flow(flow);
+        sessions.add(session);
+        return session;
+    }
+
+    final void remove(JmsSession session) {
+        sessions.remove(session);
+    }
+
+    final TemporaryQueues temporaries() {
+        return temporaries;
+    }
+
+    final boolean hasConsumerOn(String queue) {
+        return sessions.stream().anyMatch(session -> session.hasConsumerOn(queue));
+    }
+
+    final boolean isInContainer() {
+        return host.isContainer();
+    }
+
+    final void requireOpen() throws JMSException {
+        if (closed) {
+            throw Errors.closed("connection");
+        }
+    }
+
+    final void requireStandalone(String what) throws JMSException {
+        requireOpen();
+        if (isInContainer()) {
+            throw new IllegalStateException("Jakarta EE does not allow " + what + " in a web or EJB container");
+        }
+    }
+
+    /** Calls the space. If that shows it to have stopped, the exception listener hears of it too. */
+    final <T> T call(Supplier<T> call) throws JMSException {
+        try {
+            return call.get();
+        } catch (QSpaceException e) {
+            if (isLoss(e)) {
+                report(e);
+            }
+            throw Errors.translate(e);
+        }
+    }
+
+    final void run(Runnable action) throws JMSException {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    /** Tells the exception listener, or else the log. The loss of the space is told once. */
+    final void report(QSpaceException failure) {
+        if (closed || (isLoss(failure) && lossReported.getAndSet(true))) {
+            return;
+        }
+        ExceptionListener listener = exceptionListener;
+        if (listener == null) {
+            LOG.log(Level.WARNING, "A connection with no exception listener met an error", failure);
+        } else {
+            exceptions.submit(() -> listener.onException(Errors.translate(failure)));
+        }
+    }
+
+    private static boolean isLoss(QSpaceException failure) {
+        return failure.reason() == Reason.UNAVAILABLE || failure.reason() == Reason.OUTCOME_UNKNOWN;
+    }
+
+    private synchronized void haltListeners() {
+        changeFlow(flow == Flow.STOPPED ? Flow.STOPPED : Flow.STOPPING);
+    }
+
+    private void changeFlow(Flow next) {
+        used = true;
+        flow = next;
+        sessions.forEach(session -> session.flow(next));
+    }
+
+    private synchronized boolean markClosed() {
+        if (closed) {
+            return false;
+        }
+        closed = true;
+        if (clientId != null) {
+            clientId.release();
+        }
+        return true;
+    }
+
+    private void release() {
+        try {
+            sessions.forEach(JmsSession::shutDown);
+            temporaries.deleteAll();
+        } finally {
+            host.close();
+        }
+    }
+}

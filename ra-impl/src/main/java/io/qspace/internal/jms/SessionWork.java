@@ -1,0 +1,93 @@
+package io.qspace.internal.jms;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.Receipt;
+import io.qspace.internal.client.Link;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
+import jakarta.jms.Session;
+
+/**
+ * Decides which unit of work a session's sends and receives belong to.
+ *
+ * <pre>
+ * mode                send          receive       listener
+ * transacted          local         local         local
+ * client acknowledge  link's scope  local         local
+ * otherwise           link's scope  link's scope  the link's branch, else local until the listener returns
+ * </pre>
+ *
+ * <p>The local transaction is begun on first need, and behind the link's back so that the link's scope stays
+ * auto-commit. The monitor keeps a listener's thread and the application's from racing over it.
+ */
+final class SessionWork {
+    private final Host.Lease lease;
+    private final int mode;
+    private boolean begun;
+
+    SessionWork(Host.Lease lease, int mode) {
+        this.lease = lease;
+        this.mode = mode;
+    }
+
+    int mode() {
+        return mode;
+    }
+
+    SpaceSession space() {
+        return link().session();
+    }
+
+    Receipt put(String queue, Envelope envelope) {
+        if (mode != Session.SESSION_TRANSACTED) {
+            return link().put(queue, envelope);
+        }
+        synchronized (this) {
+            return space().put(queue, envelope, local());
+        }
+    }
+
+    Scope receiveScope() {
+        return mode == Session.SESSION_TRANSACTED || mode == Session.CLIENT_ACKNOWLEDGE ? local() : link().scope();
+    }
+
+    /** Accepts a claim for a listener. Returns true if the caller must commit or roll back when the listener returns. */
+    synchronized boolean acceptForListener(QueueReader reader) {
+        Scope scope = receiveScope();
+        boolean automatic = scope == Scope.AUTO_COMMIT;
+        reader.accept(automatic ? local() : scope);
+        return automatic;
+    }
+
+    synchronized void commit() {
+        if (begun) {
+            begun = false;
+            space().commit();
+        }
+    }
+
+    synchronized void rollback() {
+        if (begun) {
+            begun = false;
+            space().rollback();
+        }
+    }
+
+    /** Gives up the link. Closing it rolls back the local transaction. */
+    void close() {
+        lease.release().run();
+    }
+
+    private synchronized Scope local() {
+        if (!begun) {
+            space().begin();
+            begun = true;
+        }
+        return Scope.LOCAL;
+    }
+
+    private Link link() {
+        return lease.link().get();
+    }
+}

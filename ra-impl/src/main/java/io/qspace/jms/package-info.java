@@ -1,0 +1,5 @@
+/** Jakarta Messaging for Java SE programs. */
+@NullMarked
+package io.qspace.jms;
+
+import org.jspecify.annotations.NullMarked;
