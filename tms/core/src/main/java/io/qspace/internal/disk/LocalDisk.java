@@ -1,0 +1,143 @@
+package io.qspace.internal.disk;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real directory.
+ *
+ * <p>Application threads do the writing, and an interrupt would close a {@code FileChannel} under everyone. So files are
+ * read and written as {@link RandomAccessFile}s and synced through {@link AsynchronousFileChannel#force}, which, despite
+ * its class, is a plain uninterruptible {@code fdatasync} on the calling thread.
+ */
+public final class LocalDisk implements Disk {
+    private static final boolean POSIX = File.separatorChar == '/';
+
+    private final Path directory;
+
+    public LocalDisk(Path directory) {
+        this.directory = directory;
+    }
+
+    /** Creates a directory and its missing parents durably, each for its owner alone. */
+    public static void createDirectory(Path directory) throws IOException {
+        Path parent = directory.toAbsolutePath().getParent();
+        if (parent == null || Files.isDirectory(directory)) {
+            return;
+        }
+        createDirectory(parent);
+        if (POSIX) {
+            Files.createDirectories(
+                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(directory);
+        }
+        new LocalDisk(parent).syncDirectory();
+    }
+
+    @Override
+    public List<String> list() throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.map(file -> String.valueOf(file.getFileName())).toList();
+        }
+    }
+
+    @Override
+    public DiskFile create(String name) throws IOException {
+        delete(name);
+        Files.createFile(directory.resolve(name));
+        return openForWriting(name);
+    }
+
+    @Override
+    public DiskFile openForWriting(String name) throws IOException {
+        Path path = directory.resolve(name);
+        AsynchronousFileChannel syncer = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
+        try {
+            return new LocalFile(new RandomAccessFile(path.toFile(), "rw"), syncer);
+        } catch (IOException e) {
+            syncer.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public DiskFile openForReading(String name) throws IOException {
+        Path path = directory.resolve(name);
+        if (Files.notExists(path)) {
+            throw new NoSuchFileException(path.toString());
+        }
+        return new LocalFile(new RandomAccessFile(path.toFile(), "r"), null);
+    }
+
+    @Override
+    public void rename(String from, String to) throws IOException {
+        Files.move(directory.resolve(from), directory.resolve(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(String name) throws IOException {
+        Files.deleteIfExists(directory.resolve(name));
+    }
+
+    @Override
+    public void syncDirectory() throws IOException {
+        // Java cannot open a directory on Windows.
+        if (POSIX) {
+            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(directory, StandardOpenOption.READ)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    @Override
+    public String describe(String name) {
+        return directory.resolve(name).toString();
+    }
+
+    private record LocalFile(
+            RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) implements DiskFile {
+        @Override
+        public long length() throws IOException {
+            return file.length();
+        }
+
+        @Override
+        public void read(long position, byte[] into, int offset, int length) throws IOException {
+            file.seek(position);
+            file.readFully(into, offset, length);
+        }
+
+        @Override
+        public void write(long position, byte[] from, int offset, int length) throws IOException {
+            file.seek(position);
+            file.write(from, offset, length);
+        }
+
+        @Override
+        public void sync() throws IOException {
+            if (syncer == null) {
+                throw new IOException("The file is open for reading only");
+            }
+            syncer.force(false);
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (syncer) {
+                file.close();
+            }
+        }
+    }
+}

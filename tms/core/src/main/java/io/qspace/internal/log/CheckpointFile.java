@@ -1,0 +1,107 @@
+package io.qspace.internal.log;
+
+import io.qspace.internal.disk.Disk;
+import io.qspace.internal.disk.DiskFile;
+import java.io.IOException;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * The file that holds a space's state as of one position in its log: a header, blocks framed like log records, and a
+ * seal. It is replaced atomically, so it is either whole or damaged, never torn.
+ */
+public final class CheckpointFile {
+    private static final String NAME = "checkpoint";
+    private static final String UNFINISHED = "checkpoint.tmp";
+
+    /** Bounds the dirty pages that a commit's own sync could get stuck behind. */
+    private static final int BYTES_BETWEEN_SYNCS = 4 << 20;
+
+    private CheckpointFile() {}
+
+    /** Takes a checkpoint's blocks in order. */
+    public interface BlockSink {
+        void add(byte[] block) throws IOException;
+    }
+
+    /** Produces a checkpoint's blocks. */
+    public interface Contents {
+        void writeTo(BlockSink sink) throws IOException;
+    }
+
+    public static boolean exists(Disk disk) throws IOException {
+        return disk.list().contains(NAME);
+    }
+
+    public static String describe(Disk disk) {
+        return disk.describe(NAME);
+    }
+
+    /** Replaces the checkpoint durably. */
+    public static void write(Disk disk, UUID space, long salt, Contents contents) throws IOException {
+        try {
+            DiskFile file = disk.create(UNFINISHED);
+            try (FrameWriter frames = new FrameWriter(file, salt, FileHeader.BYTES)) {
+                new FileHeader(FileHeader.CHECKPOINT, space, 0, salt, 0).write(file);
+                Blocks blocks = new Blocks(frames);
+                contents.writeTo(blocks);
+                frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
+                frames.sync();
+            }
+            disk.rename(UNFINISHED, NAME);
+        } catch (IOException e) {
+            disk.delete(UNFINISHED);
+            throw e;
+        }
+        disk.syncDirectory();
+    }
+
+    /** Hands over every block. One that the consumer refuses with {@link IllegalArgumentException} is damage. */
+    public static void read(Disk disk, Consumer<byte[]> blocks) throws IOException {
+        String path = describe(disk);
+        try (DiskFile file = disk.openForReading(NAME)) {
+            FrameScanner scanner = new FrameScanner(
+                    file, FileHeader.read(file, path, FileHeader.CHECKPOINT).salt());
+            RecordAssembler assembler = new RecordAssembler();
+            long offset = FileHeader.BYTES;
+            for (long sequence = 1; ; sequence++) {
+                Frame frame = scanner.frameAt(offset);
+                if (frame == null || frame.sequence() != sequence) {
+                    throw Damage.at(path, offset, "a block fails its checksum");
+                }
+                if (frame.kind() == Frame.SEAL) {
+                    return;
+                }
+                if (frame.kind() == Frame.PART) {
+                    assembler.addPart(scanner.payload(offset, frame));
+                } else {
+                    try {
+                        blocks.accept(assembler.finish(scanner.payload(offset, frame)));
+                    } catch (IllegalArgumentException e) {
+                        throw Damage.at(path, offset, String.valueOf(e.getMessage()));
+                    }
+                }
+                offset += frame.span();
+            }
+        }
+    }
+
+    private static final class Blocks implements BlockSink {
+        private final FrameWriter frames;
+        private long sequence = 1;
+        private long syncedOffset;
+
+        Blocks(FrameWriter frames) {
+            this.frames = frames;
+        }
+
+        @Override
+        public void add(byte[] block) throws IOException {
+            sequence = frames.add(Frame.RECORD, block, sequence, 0);
+            if (frames.offset() - syncedOffset > BYTES_BETWEEN_SYNCS) {
+                frames.sync();
+                syncedOffset = frames.offset();
+            }
+        }
+    }
+}

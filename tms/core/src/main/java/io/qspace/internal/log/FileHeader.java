@@ -1,0 +1,72 @@
+package io.qspace.internal.log;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.disk.DiskFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+
+/**
+ * The first 64 bytes of a segment or checkpoint, big-endian. Every later format keeps the magic, the level and the
+ * checksum where they are, so that a newer file is told from a damaged one.
+ *
+ * <pre>
+ *  0  magic: "QSPACELG" or "QSPACECP"      24  space id (16)
+ *  8  format level (4)                     40  segment number (4)
+ * 12  cipher, 0 for none (4)               44  salt of the frames' checksums (8)
+ * 16  key id (8)                           52  preallocated length (8)
+ *                                          60  CRC32C of bytes 0 to 59
+ * </pre>
+ */
+record FileHeader(long magic, UUID space, int number, long salt, long length) {
+    static final int BYTES = 64;
+    static final long SEGMENT = 0x5153504143454c47L;
+    static final long CHECKPOINT = 0x5153504143454350L;
+
+    private static final int FORMAT_LEVEL = 1;
+    private static final int NO_CIPHER = 0;
+    private static final int CHECKSUM_AT = 60;
+
+    void write(DiskFile file) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(BYTES)
+                .putLong(magic)
+                .putInt(FORMAT_LEVEL)
+                .putInt(NO_CIPHER)
+                .putLong(0)
+                .putLong(space.getMostSignificantBits())
+                .putLong(space.getLeastSignificantBits())
+                .putInt(number)
+                .putLong(salt)
+                .putLong(length);
+        bytes.putInt(checksum(bytes.array()));
+        file.write(0, bytes.array(), 0, BYTES);
+    }
+
+    static FileHeader read(DiskFile file, String path, long magic) throws IOException {
+        if (file.length() < BYTES) {
+            throw Damage.at(path, file.length(), "the file ends inside its header");
+        }
+        byte[] raw = new byte[BYTES];
+        file.read(0, raw, 0, BYTES);
+        ByteBuffer bytes = ByteBuffer.wrap(raw);
+        if (bytes.getLong(0) != magic || bytes.getInt(CHECKSUM_AT) != checksum(raw)) {
+            throw Damage.at(path, 0, "the header fails its checksum");
+        }
+        if (bytes.getInt(8) != FORMAT_LEVEL || bytes.getInt(12) != NO_CIPHER) {
+            throw new QSpaceException(
+                    Reason.UNSUPPORTED_FORMAT,
+                    "%s has format level %d and cipher %d, and this QSpace reads level %d unencrypted; use a newer QSpace"
+                            .formatted(path, bytes.getInt(8), bytes.getInt(12), FORMAT_LEVEL));
+        }
+        UUID space = new UUID(bytes.getLong(24), bytes.getLong(32));
+        return new FileHeader(magic, space, bytes.getInt(40), bytes.getLong(44), bytes.getLong(52));
+    }
+
+    private static int checksum(byte[] header) {
+        CRC32C crc = new CRC32C();
+        crc.update(header, 0, CHECKSUM_AT);
+        return (int) crc.getValue();
+    }
+}

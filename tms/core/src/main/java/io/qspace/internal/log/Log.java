@@ -1,0 +1,249 @@
+package io.qspace.internal.log;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An append-only sequence of records. Thread-safe, and deaf to interrupts.
+ *
+ * <p>{@link #append} only assigns a position, so it may be called under a lock. The first thread to {@link #sync} becomes
+ * the writer of everything appended so far; those who come meanwhile wait, and one of them writes the next batch. There
+ * is no timer and no writer thread.
+ *
+ * <p>After one failed write or sync, every later one fails: the kernel may have dropped the pages, so only recovery can
+ * tell what is there.
+ */
+public final class Log implements Closeable {
+    private static final int MAX_UNWRITTEN_BYTES = 1 << 20;
+    private static final byte[] NO_PAYLOAD = {};
+
+    private final Segments segments;
+    private final SegmentWriter writer;
+    private final RecordReader reader;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition batchDone = lock.newCondition();
+    private List<Unwritten> unwritten = new ArrayList<>();
+    private boolean writing;
+
+    // Written under the lock.
+    private volatile @Nullable IOException failure;
+    private volatile long unwrittenBytes;
+    private volatile Position end;
+    private volatile Position written;
+    private volatile long synced;
+
+    private static final class Unwritten {
+        final int kind;
+        final Position position;
+        final byte[] payload;
+
+        Unwritten(int kind, Position position, byte[] payload) {
+            this.kind = kind;
+            this.position = position;
+            this.payload = payload;
+        }
+    }
+
+    private Log(Segments segments, Position end) throws IOException {
+        this.segments = segments;
+        this.writer = new SegmentWriter(segments, end);
+        this.reader = new RecordReader(segments);
+        this.end = end;
+        this.written = end;
+        this.synced = end.sequence() - 1;
+    }
+
+    /** A last look at what was replayed, while the files are still untouched. */
+    public interface Inspection {
+        void perform() throws IOException;
+    }
+
+    /** Hands every record from a position onwards to {@code replay}, mends a torn tail, and opens the log at its end. */
+    public static Log recover(
+            Segments segments, Position from, BiConsumer<Position, byte[]> replay, Inspection beforeRepair)
+            throws IOException {
+        LogRecovery recovery = new LogRecovery(segments, from, replay);
+        Position end = recovery.replay();
+        beforeRepair.perform();
+        recovery.repair();
+        return new Log(segments, end);
+    }
+
+    /** Adds a record, without I/O. The caller must not change the array afterwards. */
+    public Position append(byte[] record) {
+        return append(Frame.RECORD, record);
+    }
+
+    /** Returns once the record that starts with this sequence number, and every earlier one, is durable. */
+    public void sync(long sequence) throws IOException {
+        drain(sequence, true);
+    }
+
+    /** Returns once that record would survive the death of this process, though not of the machine. */
+    public void flush(long sequence) throws IOException {
+        drain(sequence, false);
+    }
+
+    /** Writes out what was appended if there is much of it, so that a large transaction does not sit in the heap. */
+    public void flushIfLarge() throws IOException {
+        if (unwrittenBytes > MAX_UNWRITTEN_BYTES) {
+            flush(end.sequence() - 1);
+        }
+    }
+
+    public boolean hasFailed() {
+        return failure != null;
+    }
+
+    /** Returns the highest durable sequence number. */
+    public long synced() {
+        return synced;
+    }
+
+    /** Returns the position just past the last record appended. */
+    public Position end() {
+        return end;
+    }
+
+    /** Reads back and checks the record of this size at a {@link Position#location}. */
+    public byte[] read(long location, int size) throws IOException {
+        if (location >= written.location()) {
+            flush(end.sequence() - 1);
+        }
+        return reader.read(location, size);
+    }
+
+    /** Tells whether it is time to {@link #prepareNextSegment}. */
+    public boolean wantsNextSegment() {
+        Position now = end;
+        return now.offset() > segments.capacityOf(now.segment()) / 2 && !writer.isPrepared(now.segment() + 1);
+    }
+
+    /** Creates the next segment now, so that no commit has to. */
+    public void prepareNextSegment() throws IOException {
+        writer.prepare(end.segment() + 1);
+    }
+
+    /** Deletes a segment that nothing refers to any more. */
+    public void delete(int segment) throws IOException {
+        reader.delete(segment);
+    }
+
+    /** Syncs, and then records that it did, so that damage to the last batch cannot pass for a torn tail. */
+    public void seal() throws IOException {
+        sync(end.sequence() - 1);
+        sync(append(Frame.SEAL, NO_PAYLOAD).sequence());
+    }
+
+    /** Waits for a write in progress, and closes the files. Records that were not synced may be lost. */
+    @Override
+    public void close() throws IOException {
+        lock.lock();
+        try {
+            while (writing) {
+                batchDone.awaitUninterruptibly();
+            }
+            if (failure == null) {
+                failure = new IOException("The log is closed");
+            }
+        } finally {
+            lock.unlock();
+        }
+        try (reader) {
+            writer.close();
+        }
+    }
+
+    private Position append(int kind, byte[] payload) {
+        int span = Frame.spanOf(payload.length);
+        lock.lock();
+        try {
+            Position position = end;
+            // A record never spans segments; one too large for any gets a segment of its own, which grows.
+            boolean fits = position.offset() + span + Frame.HEADER_BYTES <= segments.capacityOf(position.segment());
+            if (!fits && position.offset() > FileHeader.BYTES) {
+                unwritten.add(new Unwritten(Frame.NEXT_SEGMENT, position, NO_PAYLOAD));
+                position = position.nextSegment();
+            }
+            unwritten.add(new Unwritten(kind, position, payload));
+            long total = unwrittenBytes + span;
+            unwrittenBytes = total;
+            end = position.after(span, Frame.countFor(payload.length));
+            return position;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void drain(long sequence, boolean durably) throws IOException {
+        List<Unwritten> batch;
+        Position batchEnd;
+        lock.lock();
+        try {
+            while (writing && !reached(sequence, durably)) {
+                batchDone.awaitUninterruptibly();
+            }
+            if (reached(sequence, durably)) {
+                return;
+            }
+            IOException earlier = failure;
+            if (earlier != null) {
+                throw new IOException(earlier.getMessage(), earlier);
+            }
+            writing = true;
+            batch = unwritten;
+            batchEnd = end;
+            unwritten = new ArrayList<>();
+            unwrittenBytes = 0;
+        } finally {
+            lock.unlock();
+        }
+        try {
+            write(batch, batchEnd, durably);
+        } catch (IOException | RuntimeException | Error e) {
+            finishBatch(batchEnd, durably, e instanceof IOException io ? io : new IOException(e));
+            throw e;
+        }
+        finishBatch(batchEnd, durably, null);
+    }
+
+    private boolean reached(long sequence, boolean durably) {
+        return durably ? synced >= sequence : written.sequence() > sequence;
+    }
+
+    private void write(List<Unwritten> batch, Position batchEnd, boolean durably) throws IOException {
+        for (Unwritten next : batch) {
+            writer.write(next.kind, next.position, next.payload);
+        }
+        if (durably) {
+            writer.sync(batchEnd.sequence() - 1);
+        } else {
+            writer.flush();
+        }
+    }
+
+    private void finishBatch(Position batchEnd, boolean durably, @Nullable IOException error) {
+        lock.lock();
+        try {
+            if (error != null) {
+                failure = error;
+            } else {
+                written = batchEnd;
+                if (durably) {
+                    synced = batchEnd.sequence() - 1;
+                }
+            }
+            writing = false;
+            batchDone.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.qspace.internal.log;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Reads single records from anywhere in the log, keeping a bounded number of files open. Thread-safe. */
+final class RecordReader implements Closeable {
+    private static final int MAX_OPEN_FILES = 64;
+
+    private final Segments segments;
+    private final Map<Integer, Segments.Open> open = new LinkedHashMap<>(16, 0.75f, true);
+    private boolean closed;
+
+    RecordReader(Segments segments) {
+        this.segments = segments;
+    }
+
+    byte[] read(long location, int size) throws IOException {
+        long offset = Position.offsetOf(location);
+        byte[] frames = new byte[Frame.spanOf(size)];
+        Segments.Open segment = fill(frames, Position.segmentOf(location), offset);
+
+        byte[] record = new byte[size];
+        int at = 0;
+        for (int filled = 0; at < frames.length; filled += Frame.MAX_PAYLOAD) {
+            Frame frame = Frame.decode(ByteBuffer.wrap(frames), at, segment.salt());
+            if (frame == null || frame.length() != Math.min(Frame.MAX_PAYLOAD, size - filled)) {
+                throw Damage.at(segment.path(), offset + at, "a message fails its checksum");
+            }
+            System.arraycopy(frames, at + Frame.HEADER_BYTES, record, filled, frame.length());
+            at += frame.span();
+        }
+        return record;
+    }
+
+    synchronized void delete(int number) throws IOException {
+        forget(number);
+        segments.delete(number);
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        while (!open.isEmpty()) {
+            forget(open.keySet().iterator().next());
+        }
+    }
+
+    private synchronized Segments.Open fill(byte[] frames, int number, long offset) throws IOException {
+        if (closed) {
+            throw new IOException("The log is closed");
+        }
+        Segments.Open segment = open.get(number);
+        if (segment == null) {
+            if (open.size() == MAX_OPEN_FILES) {
+                forget(open.keySet().iterator().next());
+            }
+            segment = segments.open(number, false);
+            open.put(number, segment);
+        }
+        try {
+            segment.file().read(offset, frames, 0, frames.length);
+        } catch (EOFException e) {
+            throw Damage.at(segment.path(), segment.file().length(), "the file ends inside a message");
+        }
+        return segment;
+    }
+
+    private void forget(int number) throws IOException {
+        Segments.Open segment = open.remove(number);
+        if (segment != null) {
+            segment.close();
+        }
+    }
+}
