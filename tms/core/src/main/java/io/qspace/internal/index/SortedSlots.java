@@ -1,0 +1,169 @@
+package io.qspace.internal.index;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
+
+/**
+ * A sorted set of a table's slots, at four to eight bytes each: a list of short sorted arrays. The keys stay in the
+ * table's columns and must not change while a slot is in the set.
+ *
+ * <p>Adding at the end and removing from the front, which is what a queue mostly does, need no search.
+ */
+public final class SortedSlots {
+    private static final int CHUNK_SLOTS = 256;
+
+    private final IntBinaryOperator order;
+    private final List<Chunk> chunks = new ArrayList<>(0);
+    private int size;
+
+    /** Creates a set whose order compares two slots as a comparator does, and finds no two equal. */
+    public SortedSlots(IntBinaryOperator order) {
+        this.order = order;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Returns the lowest slot, or {@link Table#NONE}. */
+    public int first() {
+        return size == 0 ? Table.NONE : chunks.get(0).slots[0];
+    }
+
+    /** Returns the lowest slot that passes a test, or {@link Table#NONE}. Every slot after it must pass too. */
+    public int firstWhere(IntPredicate test) {
+        int index = firstChunkWhere(test);
+        if (index == chunks.size()) {
+            return Table.NONE;
+        }
+        Chunk chunk = chunks.get(index);
+        return chunk.slots[chunk.firstIndexWhere(test)];
+    }
+
+    public void add(int slot) {
+        if (size == 0 || order.applyAsInt(chunks.get(chunks.size() - 1).last(), slot) < 0) {
+            append(slot);
+        } else {
+            insert(slot);
+        }
+        size++;
+    }
+
+    public void remove(int slot) {
+        int index = 0;
+        int at = 0;
+        if (first() != slot) {
+            IntPredicate notBefore = other -> order.applyAsInt(other, slot) >= 0;
+            index = firstChunkWhere(notBefore);
+            at = index < chunks.size() ? chunks.get(index).firstIndexWhere(notBefore) : 0;
+            if (index == chunks.size() || chunks.get(index).slots[at] != slot) {
+                throw new IllegalStateException("Slot " + slot + " is not in the index");
+            }
+        }
+        chunks.get(index).remove(at);
+        size--;
+        shrinkAround(index);
+    }
+
+    /** Returns the slots in order. */
+    public int[] toArray() {
+        return chunks.stream()
+                .flatMapToInt(chunk -> Arrays.stream(chunk.slots, 0, chunk.size))
+                .toArray();
+    }
+
+    private void append(int slot) {
+        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).size == CHUNK_SLOTS) {
+            chunks.add(new Chunk());
+        }
+        Chunk last = chunks.get(chunks.size() - 1);
+        last.insert(last.size, slot);
+    }
+
+    private void insert(int slot) {
+        IntPredicate after = other -> order.applyAsInt(other, slot) > 0;
+        int index = firstChunkWhere(after);
+        Chunk chunk = chunks.get(index);
+        if (chunk.size == CHUNK_SLOTS) {
+            Chunk upper = chunk.splitOffUpperHalf();
+            chunks.add(index + 1, upper);
+            chunk = after.test(chunk.last()) ? chunk : upper;
+        }
+        chunk.insert(chunk.firstIndexWhere(after), slot);
+    }
+
+    /** Keeps scattered removals from leaving many nearly empty chunks. */
+    private void shrinkAround(int index) {
+        Chunk chunk = chunks.get(index);
+        if (chunk.size == 0) {
+            chunks.remove(index);
+        } else if (index > 0 && chunks.get(index - 1).size + chunk.size <= CHUNK_SLOTS / 2) {
+            chunks.get(index - 1).absorb(chunks.remove(index));
+        } else if (index + 1 < chunks.size() && chunks.get(index + 1).size + chunk.size <= CHUNK_SLOTS / 2) {
+            chunk.absorb(chunks.remove(index + 1));
+        }
+    }
+
+    private int firstChunkWhere(IntPredicate test) {
+        return lowestWhere(chunks.size(), index -> test.test(chunks.get(index).last()));
+    }
+
+    private static int lowestWhere(int count, IntPredicate test) {
+        int low = 0;
+        int high = count;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (test.test(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    private static final class Chunk {
+        int[] slots = new int[4];
+        int size;
+
+        int last() {
+            return slots[size - 1];
+        }
+
+        int firstIndexWhere(IntPredicate test) {
+            return lowestWhere(size, index -> test.test(slots[index]));
+        }
+
+        void insert(int at, int slot) {
+            if (size == slots.length) {
+                slots = Arrays.copyOf(slots, Math.min(CHUNK_SLOTS, size + Math.max(4, size / 4)));
+            }
+            System.arraycopy(slots, at, slots, at + 1, size - at);
+            slots[at] = slot;
+            size++;
+        }
+
+        void remove(int at) {
+            size--;
+            System.arraycopy(slots, at + 1, slots, at, size - at);
+        }
+
+        Chunk splitOffUpperHalf() {
+            Chunk upper = new Chunk();
+            upper.slots = Arrays.copyOfRange(slots, size / 2, size);
+            upper.size = upper.slots.length;
+            size /= 2;
+            slots = Arrays.copyOf(slots, size);
+            return upper;
+        }
+
+        void absorb(Chunk next) {
+            slots = Arrays.copyOf(slots, size + next.size);
+            System.arraycopy(next.slots, 0, slots, size, next.size);
+            size += next.size;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.qspace.internal.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link FieldWriter} wrote. Malformed input is an {@link IllegalArgumentException}. */
+public final class Fields {
+    private static final int ABSENT = -1;
+
+    private final byte[] bytes;
+    private final int end;
+    private int cursor;
+
+    /** Two elements a field: its key, and its number or else its offset and length. */
+    private long[] table = new long[16];
+
+    private int tableSize;
+
+    private Fields(byte[] bytes, int start, int end) {
+        this.bytes = bytes;
+        this.cursor = start;
+        this.end = end;
+        while (cursor < end) {
+            readField();
+        }
+    }
+
+    public static Fields of(byte[] bytes) {
+        return new Fields(bytes, 0, bytes.length);
+    }
+
+    public long number(int tag) {
+        int at = find(tag * 2L, 0);
+        return at == ABSENT ? 0 : table[at + 1];
+    }
+
+    public int integer(int tag) {
+        long value = number(tag);
+        if (value != (int) value) {
+            throw new IllegalArgumentException("field " + tag + " is out of range");
+        }
+        return (int) value;
+    }
+
+    public boolean flag(int tag) {
+        return number(tag) != 0;
+    }
+
+    /** Returns a view of a field's bytes. */
+    public @Nullable ByteBuffer buffer(int tag) {
+        int at = find(tag * 2L + 1, 0);
+        return at == ABSENT ? null : ByteBuffer.wrap(bytes, offset(at), length(at));
+    }
+
+    public byte @Nullable [] optionalBytes(int tag) {
+        int at = find(tag * 2L + 1, 0);
+        return at == ABSENT ? null : Arrays.copyOfRange(bytes, offset(at), offset(at) + length(at));
+    }
+
+    public byte[] bytes(int tag) {
+        return required(optionalBytes(tag), tag);
+    }
+
+    public @Nullable String optionalText(int tag) {
+        int at = find(tag * 2L + 1, 0);
+        return at == ABSENT ? null : new String(bytes, offset(at), length(at), UTF_8);
+    }
+
+    public String text(int tag) {
+        return required(optionalText(tag), tag);
+    }
+
+    /** Decodes each nested field with this tag, in order. */
+    public <T> List<T> all(int tag, Function<Fields, T> decoder) {
+        List<T> values = new ArrayList<>();
+        for (int at = find(tag * 2L + 1, 0); at != ABSENT; at = find(tag * 2L + 1, at + 2)) {
+            values.add(decoder.apply(new Fields(bytes, offset(at), offset(at) + length(at))));
+        }
+        return values;
+    }
+
+    private void readField() {
+        long key = varint();
+        long value = varint();
+        if ((key & 1) == 1) {
+            if (value < 0 || value > end - cursor) {
+                throw new IllegalArgumentException("a field runs past the end of its record");
+            }
+            int length = (int) value;
+            value |= (long) cursor << 32;
+            cursor += length;
+        }
+        if (tableSize == table.length) {
+            table = Arrays.copyOf(table, 2 * tableSize);
+        }
+        table[tableSize++] = key;
+        table[tableSize++] = value;
+    }
+
+    private long varint() {
+        long value = 0;
+        for (int shift = 0; shift < Long.SIZE && cursor < end; shift += 7) {
+            byte next = bytes[cursor++];
+            value |= (long) (next & 0x7f) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+        throw new IllegalArgumentException("a number has no end");
+    }
+
+    private int find(long key, int from) {
+        for (int at = from; at < tableSize; at += 2) {
+            if (table[at] == key) {
+                return at;
+            }
+        }
+        return ABSENT;
+    }
+
+    private int offset(int at) {
+        return (int) (table[at + 1] >>> 32);
+    }
+
+    private int length(int at) {
+        return (int) table[at + 1];
+    }
+
+    private static <T> T required(@Nullable T value, int tag) {
+        if (value == null) {
+            throw new IllegalArgumentException("field " + tag + " is missing");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,17 @@
+package io.qspace.internal.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.MessageId;
+import java.util.zip.CRC32C;
+
+/** The part of a message that never changes and that its queue entries share. The envelope's times are absolute. */
+public record StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope) {
+    /** Returns the hash under which a correlation id is indexed. Never 0, which stands for none. */
+    public static int correlationHash(String correlationId) {
+        CRC32C crc = new CRC32C();
+        crc.update(correlationId.getBytes(UTF_8));
+        return crc.getValue() == 0 ? 1 : (int) crc.getValue();
+    }
+}

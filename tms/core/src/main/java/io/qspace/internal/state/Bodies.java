@@ -1,0 +1,125 @@
+package io.qspace.internal.state;
+
+import static io.qspace.internal.index.Table.NONE;
+
+import io.qspace.internal.index.IntColumn;
+import io.qspace.internal.index.LongColumn;
+import io.qspace.internal.index.SortedSlots;
+import io.qspace.internal.index.Table;
+import io.qspace.internal.log.Position;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where each stored message or note is in this node's log, and how many entries and units need it. */
+public final class Bodies {
+    private final Table table = new Table();
+    private final LongColumn numbers = table.longColumn();
+    private final LongColumn locations = table.longColumn();
+    private final IntColumn sizes = table.intColumn();
+    private final IntColumn users = table.intColumn();
+    private final SortedSlots byNumber = new SortedSlots((a, b) -> Long.compare(numbers.get(a), numbers.get(b)));
+    private final Map<Integer, Long> liveBytes = new HashMap<>();
+    private final LongConsumer freed;
+
+    /** A body's record in the log. */
+    public record Stored(long number, long location, int size) {}
+
+    /** The table at one moment, readable without the lock. */
+    public record Snapshot(BitSet slots, LongColumn numbers, LongColumn locations, IntColumn sizes) {
+        public Stream<Stored> all() {
+            return slots.stream().mapToObj(slot -> new Stored(numbers.get(slot), locations.get(slot), sizes.get(slot)));
+        }
+    }
+
+    Bodies(LongConsumer freed) {
+        this.freed = freed;
+    }
+
+    /** Notes a new body, which has no user yet, or a newer copy of a known one. */
+    public void place(Stored body) {
+        int slot = slotOf(body.number());
+        if (slot == NONE) {
+            slot = table.add();
+            numbers.set(slot, body.number());
+            byNumber.add(slot);
+        } else {
+            count(slot, -1);
+        }
+        locations.set(slot, body.location());
+        sizes.set(slot, body.size());
+        count(slot, 1);
+    }
+
+    public @Nullable Stored find(long number) {
+        int slot = slotOf(number);
+        return slot == NONE ? null : new Stored(number, locations.get(slot), sizes.get(slot));
+    }
+
+    /** Adds a user, and returns the slot by which to {@link #release} it. */
+    public int retain(long number) {
+        int slot = existing(number);
+        users.set(slot, users.get(slot) + 1);
+        return slot;
+    }
+
+    /** Removes a user. The last one to go frees the body. */
+    public void release(int slot) {
+        users.set(slot, users.get(slot) - 1);
+        freeIfUnused(slot);
+    }
+
+    /** Frees what recovery found no user for: non-persistent messages, and work that never committed. */
+    public void sweep() {
+        table.slots().stream().forEach(this::freeIfUnused);
+    }
+
+    /** Returns the bytes still needed in each segment that has any. */
+    public Map<Integer, Long> liveBytesBySegment() {
+        return Map.copyOf(liveBytes);
+    }
+
+    public int size() {
+        return table.size();
+    }
+
+    public Snapshot snapshot() {
+        return new Snapshot(table.slots(), numbers.snapshot(), locations.snapshot(), sizes.snapshot());
+    }
+
+    long numberOf(int slot) {
+        return numbers.get(slot);
+    }
+
+    int existing(long number) {
+        int slot = slotOf(number);
+        if (slot == NONE) {
+            throw new IllegalStateException("body " + number + " is not in the log");
+        }
+        return slot;
+    }
+
+    private int slotOf(long number) {
+        int slot = byNumber.firstWhere(other -> numbers.get(other) >= number);
+        return slot != NONE && numbers.get(slot) == number ? slot : NONE;
+    }
+
+    private void freeIfUnused(int slot) {
+        if (users.get(slot) == 0) {
+            freed.accept(numbers.get(slot));
+            count(slot, -1);
+            byNumber.remove(slot);
+            table.remove(slot);
+        }
+    }
+
+    private void count(int slot, long sign) {
+        liveBytes.merge(
+                Position.segmentOf(locations.get(slot)),
+                sign * sizes.get(slot),
+                (before, change) -> before + change == 0 ? null : before + change);
+    }
+}

@@ -1,0 +1,189 @@
+package io.qspace.internal.state;
+
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.record.LogRecord;
+import io.qspace.internal.record.LogRecord.Attempted;
+import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.internal.record.LogRecord.Forgotten;
+import io.qspace.internal.record.LogRecord.NumbersReserved;
+import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.record.LogRecord.QueueDefined;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a space knows, and the one place where records take effect, live and at restart alike. A record was
+ * validated before it was written, so applying it cannot refuse; an exception here means a bug or a damaged log.
+ */
+public final class SpaceState {
+    private StateListener listener = StateListener.NONE;
+    private final Bodies bodies = new Bodies(number -> listener.bodyFreed(number));
+    private final Entries entries = new Entries(bodies);
+    private final Keys keys = new Keys();
+    private final Outcomes outcomes = new Outcomes();
+    private final Map<Long, QueueState> queuesById = new LinkedHashMap<>();
+    private final Map<String, QueueState> queuesByName = new ConcurrentHashMap<>();
+    private final Map<Long, InDoubtBranch> inDoubt = new LinkedHashMap<>();
+    private volatile long numberLimit = 1;
+
+    public void listen(StateListener listener) {
+        this.listener = listener;
+        entries.availability.listen(listener);
+    }
+
+    public Bodies bodies() {
+        return bodies;
+    }
+
+    public Entries entries() {
+        return entries;
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public Outcomes outcomes() {
+        return outcomes;
+    }
+
+    /** May be called without the lock. */
+    public @Nullable QueueState queueNamed(String name) {
+        return queuesByName.get(name);
+    }
+
+    public QueueState queue(long id) {
+        QueueState queue = queuesById.get(id);
+        if (queue == null) {
+            throw new IllegalStateException("queue " + id + " is not defined");
+        }
+        return queue;
+    }
+
+    public Collection<InDoubtBranch> inDoubt() {
+        return Collections.unmodifiableCollection(inDoubt.values());
+    }
+
+    public InDoubtBranch inDoubt(long unit) {
+        return Objects.requireNonNull(inDoubt.get(unit));
+    }
+
+    /** Returns the first number that was never reserved. May be called without the lock. */
+    public long numberLimit() {
+        return numberLimit;
+    }
+
+    public void apply(LogRecord record) {
+        apply(record, entries::offer);
+    }
+
+    /** Applies a record and hands each entry that it adds, still held, to {@code arrivals}. */
+    public void apply(LogRecord record, IntConsumer arrivals) {
+        if (record instanceof Finished finished) {
+            finish(finished, arrivals);
+        } else if (record instanceof Prepared prepared) {
+            prepare(prepared);
+        } else if (record instanceof Attempted attempted) {
+            entries.startAttempt(attempted.entry(), attempted.alone());
+        } else if (record instanceof QueueDefined defined) {
+            define(defined);
+        } else if (record instanceof NumbersReserved reserved) {
+            numberLimit = reserved.limit();
+        } else {
+            inDoubt.remove(((Forgotten) record).unit());
+        }
+    }
+
+    /** Ends a temporary queue, of which the log knows nothing. */
+    public void deleteTemporary(QueueState queue) {
+        queuesById.remove(queue.id());
+        queuesByName.remove(queue.name());
+        queue.markDeleted();
+        entries.purge(queue);
+    }
+
+    Collection<QueueState> queues() {
+        return queuesById.values();
+    }
+
+    private void define(QueueDefined defined) {
+        QueueState queue = queuesById.computeIfAbsent(
+                defined.queue(), id -> new QueueState(id, defined.definition(), entries.rows));
+        queue.redefine(defined.definition());
+        queuesByName.put(queue.name(), queue);
+    }
+
+    private void prepare(Prepared prepared) {
+        inDoubt.put(prepared.unit(), new InDoubtBranch(prepared, Outcome.PENDING));
+        forEachNewBody(prepared, bodies::retain);
+        for (Change change : prepared.changes()) {
+            if (change instanceof Change.Take take) {
+                entries.endAttempt(take.entry());
+            }
+        }
+    }
+
+    private void finish(Finished finished, IntConsumer arrivals) {
+        InDoubtBranch branch = inDoubt.remove(finished.unit());
+        if (branch != null) {
+            settle(branch.prepared(), finished, arrivals);
+        }
+        for (Change change : finished.changes()) {
+            make(change, arrivals);
+        }
+        if (finished.unit() != 0) {
+            outcomes.record(finished.unit(), finished.committed(), finished.time());
+        }
+    }
+
+    /** A rollback says itself what becomes of each entry that the branch took. */
+    private void settle(Prepared prepared, Finished finished, IntConsumer arrivals) {
+        if (finished.committed()) {
+            prepared.changes().forEach(change -> make(change, arrivals));
+        }
+        forEachNewBody(prepared, number -> bodies.release(bodies.existing(number)));
+        if (finished.forced()) {
+            Prepared emptied =
+                    new Prepared(prepared.unit(), prepared.time(), prepared.branch(), prepared.owner(), List.of());
+            Outcome outcome = finished.committed() ? Outcome.COMMITTED : Outcome.ROLLED_BACK;
+            inDoubt.put(prepared.unit(), new InDoubtBranch(emptied, outcome));
+        }
+    }
+
+    private void make(Change change, IntConsumer arrivals) {
+        if (change instanceof Change.Put put) {
+            // A temporary queue may have ended since the put.
+            if (put.persistent() || queuesById.containsKey(put.queue())) {
+                arrivals.accept(entries.add(put, queue(put.queue())));
+            }
+        } else if (change instanceof Change.Take take) {
+            entries.remove(entries.slotOf(take.entry()));
+        } else if (change instanceof Change.Retry retry) {
+            entries.retry(retry);
+        } else if (change instanceof Change.Park park) {
+            entries.park(park, queue(park.queue()));
+        } else {
+            keys.remember((Change.Remember) change);
+        }
+    }
+
+    private static void forEachNewBody(Prepared prepared, LongConsumer action) {
+        for (Change change : prepared.changes()) {
+            if (change instanceof Change.Put put) {
+                action.accept(put.entry().body());
+                if (put.note() != 0) {
+                    action.accept(put.note());
+                }
+            }
+        }
+    }
+}
