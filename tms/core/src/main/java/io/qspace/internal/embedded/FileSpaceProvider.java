@@ -1,0 +1,50 @@
+package io.qspace.internal.embedded;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.disk.LocalDisk;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceProvider;
+import io.qspace.internal.port.SpaceUrl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** Turns {@code qspace:file:DIR} into a hold on the space in that directory. */
+public final class FileSpaceProvider implements SpaceProvider {
+    private static final String PREFIX = "file:";
+
+    @Override
+    public boolean handles(SpaceUrl url) {
+        return url.location().startsWith(PREFIX);
+    }
+
+    @Override
+    public Space open(SpaceUrl url) {
+        Path directory = directoryOf(url);
+        try {
+            if (Files.exists(directory) && !Files.isDirectory(directory)) {
+                throw new QSpaceException(
+                        Reason.INVALID_URL,
+                        "Cannot use URL '%s': %s is a file; name a directory".formatted(url, directory));
+            }
+            if (url.mustExist()) {
+                SharedEngine.requireSpaceIn(directory);
+            }
+            LocalDisk.createDirectory(directory);
+            return new EmbeddedSpace(SharedEngine.of(directory.toRealPath()), url);
+        } catch (IOException e) {
+            throw SharedEngine.cannotOpen(directory, e);
+        }
+    }
+
+    private static Path directoryOf(SpaceUrl url) {
+        try {
+            return Path.of(url.location().substring(PREFIX.length())).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw new QSpaceException(
+                    Reason.INVALID_URL, "Cannot use URL '%s': %s; mend the path".formatted(url, e.getReason()), e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.qspace.internal.space;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Command.BranchStatus;
+import io.qspace.internal.port.Command.QueueStatus;
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.state.QueueState;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Carries out one session's commands, and owns its temporary queues. */
+final class Administration {
+    private final Engine engine;
+    private final boolean autoCreate;
+    private final Set<QueueState> temporaryQueues = new LinkedHashSet<>();
+
+    Administration(Engine engine, boolean autoCreate) {
+        this.engine = engine;
+        this.autoCreate = autoCreate;
+    }
+
+    Object perform(Command<?> command) {
+        if (command instanceof Command.DefineQueue define) {
+            return status(engine.catalog.define(define.definition()));
+        }
+        if (command instanceof Command.DeclareQueue declare) {
+            return status(engine.catalog.require(declare.name(), true));
+        }
+        if (command instanceof Command.DescribeQueue describe) {
+            return status(engine.catalog.require(describe.name(), autoCreate));
+        }
+        if (command instanceof Command.CreateTemporaryQueue) {
+            return status(engine.guard.call(this::createTemporary));
+        }
+        if (command instanceof Command.DeleteTemporaryQueue delete) {
+            return status(engine.guard.call(() -> deleteTemporary(delete.name())));
+        }
+        if (command instanceof Command.ForceOutcome force) {
+            Prepared prepared = engine.branches.force(force.branch(), force.commit());
+            return status(prepared, force.commit() ? Outcome.COMMITTED : Outcome.ROLLED_BACK);
+        }
+        return inDoubt();
+    }
+
+    Command.InDoubt inDoubt() {
+        return engine.guard.call(() -> new Command.InDoubt(engine.state.inDoubt().stream()
+                .map(branch -> status(branch.prepared(), branch.outcome()))
+                .toList()));
+    }
+
+    /** Under the lock. */
+    void deleteTemporaryQueues() {
+        for (QueueState queue : temporaryQueues) {
+            engine.state.deleteTemporary(queue);
+            engine.readers.wakeAll(queue);
+        }
+        temporaryQueues.clear();
+    }
+
+    private QueueState createTemporary() {
+        QueueState queue = engine.catalog.createTemporary();
+        temporaryQueues.add(queue);
+        return queue;
+    }
+
+    private QueueState deleteTemporary(String name) {
+        QueueState queue = engine.catalog.require(name, false);
+        if (!temporaryQueues.contains(queue)) {
+            throw new QSpaceException(
+                    Reason.QUEUE_IN_USE,
+                    "Queue " + name
+                            + " is no temporary queue of this connection; delete it through the one that made it");
+        }
+        if (engine.readers.hasReaders(queue)) {
+            throw new QSpaceException(Reason.QUEUE_IN_USE, "Queue " + name + " has readers; close them first");
+        }
+        temporaryQueues.remove(queue);
+        engine.state.deleteTemporary(queue);
+        return queue;
+    }
+
+    private QueueStatus status(QueueState queue) {
+        return engine.guard.call(() -> new QueueStatus(queue.definition(), queue.depth()));
+    }
+
+    private static BranchStatus status(Prepared prepared, Outcome outcome) {
+        return new BranchStatus(prepared.branch(), prepared.owner(), Instant.ofEpochMilli(prepared.time()), outcome);
+    }
+}

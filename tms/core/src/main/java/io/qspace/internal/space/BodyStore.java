@@ -1,0 +1,114 @@
+package io.qspace.internal.space;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.log.Log;
+import io.qspace.internal.record.Fields;
+import io.qspace.internal.record.MessageCodec;
+import io.qspace.internal.record.StoredMessage;
+import io.qspace.internal.state.Bodies;
+import io.qspace.internal.state.Bodies.Stored;
+import io.qspace.internal.state.Entry;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Keeps messages and notes in the log, behind a cache. Non-persistent ones are written too, so no backlog is bounded by
+ * the heap; they are simply never waited for, and recovery finds nothing that refers to them.
+ */
+final class BodyStore {
+    private final Guard guard;
+    private final Journal journal;
+    private final Log log;
+    private final Bodies bodies;
+    private final BodyCache cache;
+
+    BodyStore(Guard guard, Journal journal, Log log, Bodies bodies, BodyCache cache) {
+        this.guard = guard;
+        this.journal = journal;
+        this.log = log;
+        this.bodies = bodies;
+        this.cache = cache;
+    }
+
+    /** Appends a body, which the unit keeps alive until it finishes. Under the lock. */
+    void write(Unit unit, long number, byte[] record) {
+        append(number, record);
+        unit.bodySlots.add(bodies.retain(number));
+        cache.put(number, record);
+    }
+
+    /** Reads an entry's message. Empty if another reader has consumed it since, which cannot be if it is held. */
+    Optional<Delivery> read(Entry entry) {
+        Optional<Delivery> delivery = read(entry.id().body()).map(fields -> deliveryOf(entry, fields));
+        if (entry.note() == 0) {
+            return delivery;
+        }
+        return delivery.flatMap(
+                message -> read(entry.note()).map(MessageCodec::decodeNote).map(message::withFailure));
+    }
+
+    /** Appends a body again, unless it has been freed, so that its old segment can go. */
+    void copyForward(Stored body) throws IOException {
+        byte[] record = log.read(body.location(), body.size());
+        guard.run(() -> {
+            if (body.equals(bodies.find(body.number()))) {
+                append(body.number(), record);
+            }
+        });
+        journal.flushIfLarge();
+    }
+
+    private void append(long number, byte[] record) {
+        bodies.place(new Stored(number, journal.appendBytes(record).location(), record.length));
+    }
+
+    private Optional<Fields> read(long number) {
+        byte[] cached = cache.get(number);
+        if (cached != null) {
+            return Optional.of(Fields.of(cached));
+        }
+        Optional<Stored> body = locate(number);
+        while (body.isPresent()) {
+            try {
+                byte[] record = log.read(body.get().location(), body.get().size());
+                cache.put(number, record);
+                return Optional.of(Fields.of(record));
+            } catch (IOException | QSpaceException e) {
+                // The segment may have been reclaimed under us, which is no fault.
+                Optional<Stored> now = locate(number);
+                if (now.equals(body)) {
+                    throw unreadable(e);
+                }
+                body = now;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Stored> locate(long number) {
+        return guard.call(() -> Optional.ofNullable(bodies.find(number)));
+    }
+
+    private QSpaceException unreadable(Exception cause) {
+        if (cause instanceof QSpaceException reported) {
+            return reported;
+        }
+        if (log.hasFailed()) {
+            guard.fail(cause);
+        }
+        return new QSpaceException(
+                Reason.UNAVAILABLE, "A message cannot be read: " + cause + ". It stays queued; try again", cause);
+    }
+
+    private static Delivery deliveryOf(Entry entry, Fields fields) {
+        StoredMessage message = MessageCodec.decodeMessage(fields);
+        return Delivery.of(entry.queue().name(), message.envelope())
+                .withId(message.id())
+                .withEnqueuedAt(Instant.ofEpochMilli(message.enqueuedAt()))
+                .withSender(message.sender())
+                .withDeliveryCount(entry.attempts().next());
+    }
+}

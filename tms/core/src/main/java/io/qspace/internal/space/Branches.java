@@ -1,0 +1,300 @@
+package io.qspace.internal.space;
+
+import static java.lang.System.Logger.Level.WARNING;
+import static javax.transaction.xa.XAException.XAER_DUPID;
+import static javax.transaction.xa.XAException.XAER_INVAL;
+import static javax.transaction.xa.XAException.XAER_NOTA;
+import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
+import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
+import static javax.transaction.xa.XAResource.TMFAIL;
+import static javax.transaction.xa.XAResource.TMJOIN;
+import static javax.transaction.xa.XAResource.TMNOFLAGS;
+import static javax.transaction.xa.XAResource.TMRESUME;
+import static javax.transaction.xa.XAResource.TMSUCCESS;
+import static javax.transaction.xa.XAResource.TMSUSPEND;
+import static javax.transaction.xa.XAResource.XA_OK;
+import static javax.transaction.xa.XAResource.XA_RDONLY;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.XaErrors;
+import io.qspace.internal.record.LogRecord.Forgotten;
+import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.state.InDoubtBranch;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Condition;
+import javax.transaction.xa.XAException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The space's table of XA branches, keyed by Xid value and apart from any connection.
+ *
+ * <p>A call that needs the disk first <em>seizes</em> its branch. Other calls on that branch wait, and then find its new
+ * state, so a repeated commit applies once and a rollback cannot overtake a prepare.
+ */
+final class Branches {
+    private static final System.Logger LOG = System.getLogger(Branches.class.getName());
+
+    /** How long a branch that timed out still says so, before it is unknown. */
+    private static final Duration REMEMBER_UNDONE = Duration.ofHours(1);
+
+    private final Engine engine;
+    private final Guard guard;
+    private final Condition released;
+    private final Map<BranchId, Branch> table = new LinkedHashMap<>();
+
+    private interface Check {
+        void on(Branch branch) throws XAException;
+    }
+
+    Branches(Engine engine) {
+        this.engine = engine;
+        this.guard = engine.guard;
+        this.released = guard.newCondition();
+    }
+
+    /** Takes over what recovery found. Under the lock. */
+    void restore() {
+        for (InDoubtBranch found : engine.state.inDoubt()) {
+            Prepared prepared = found.prepared();
+            boolean pending = found.outcome() == Outcome.PENDING;
+            Unit unit = pending ? engine.units.restore(prepared) : new Unit(prepared.unit(), prepared.owner());
+            Branch branch = new Branch(prepared.branch(), unit, Branch.State.PREPARED, Times.NEVER);
+            if (!pending) {
+                branch.forced(found.outcome() == Outcome.COMMITTED);
+            }
+            table.put(branch.id, branch);
+        }
+    }
+
+    /** Under the lock. */
+    Branch start(LocalSession session, BranchId id, int flags, Duration timeout) throws XAException {
+        switch (flags) {
+            case TMNOFLAGS -> {
+                return begin(session, id, timeout);
+            }
+            case TMJOIN -> {
+                Branch branch = require(id);
+                branch.checkJoin();
+                session.requireFreeForBranch();
+                branch.associate(session);
+                return branch;
+            }
+            case TMRESUME -> {
+                Branch branch = require(id);
+                branch.checkResume();
+                session.requireFreeForBranch();
+                branch.resume(session);
+                return branch;
+            }
+            default -> throw XaErrors.of(XAER_INVAL, "start takes one of TMNOFLAGS, TMJOIN and TMRESUME");
+        }
+    }
+
+    /** Under the lock. */
+    void end(LocalSession session, BranchId id, int flags) throws XAException {
+        if (flags != TMSUCCESS && flags != TMFAIL && flags != TMSUSPEND) {
+            throw XaErrors.of(XAER_INVAL, "end takes one of TMSUCCESS, TMFAIL and TMSUSPEND");
+        }
+        require(id).end(session, flags);
+    }
+
+    int prepare(BranchId id) throws XAException {
+        Branch branch = seize(id, Branch::checkPrepare);
+        if (!branch.canCommit() || branch.unit.changes.isEmpty()) {
+            commitOrRefuse(branch, "prepare");
+            return XA_RDONLY;
+        }
+        try {
+            engine.journal.await(guard.call(() -> engine.units.prepare(branch.unit, id)));
+            guard.run(branch::prepared);
+            return XA_OK;
+        } finally {
+            release(branch);
+        }
+    }
+
+    void commit(BranchId id, boolean onePhase) throws XAException {
+        commitOrRefuse(seize(id, branch -> branch.checkCommit(onePhase)), "commit");
+    }
+
+    void rollBack(BranchId id) throws XAException {
+        Branch branch = seize(id, Branch::checkRollback);
+        dissolveAfter(branch, () -> undo(branch));
+    }
+
+    void forget(BranchId id) throws XAException {
+        Branch branch = seize(id, Branch::checkForget);
+        dissolveAfter(branch, () -> engine.journal.commit(new Forgotten(branch.unit.id)));
+    }
+
+    /** Makes an operator's decision on a prepared branch, and returns the branch as it was. */
+    Prepared force(BranchId id, boolean commit) {
+        Branch branch = guard.call(() -> {
+            Branch found = find(id);
+            if (found == null || !found.isPrepared()) {
+                throw new QSpaceException(
+                        Reason.TRANSACTION_STATE, "Branch " + id + " is not prepared; list the branches in doubt");
+            }
+            return seize(found);
+        });
+        try {
+            Prepared prepared =
+                    guard.call(() -> engine.state.inDoubt(branch.unit.id).prepared());
+            if (commit) {
+                engine.journal.await(guard.call(() -> engine.units.commit(branch.unit, true)));
+            } else {
+                engine.rollbacks.rollBack(branch.unit, true);
+            }
+            guard.run(() -> branch.forced(commit));
+            return prepared;
+        } finally {
+            release(branch);
+        }
+    }
+
+    /** Undoes a branch whose session went away in the middle of its work. */
+    void abandon(Branch branch, LocalSession session) {
+        boolean seized = guard.call(() -> {
+            if (find(branch.id) != branch || !branch.isActiveFor(session)) {
+                return false;
+            }
+            branch.doom(XA_RBCOMMFAIL);
+            seize(branch);
+            return true;
+        });
+        if (seized) {
+            undoAndRemember(branch);
+        }
+    }
+
+    /** Undoes the unprepared branches whose time is up, and returns when that next happens. */
+    long timeOut(long now) {
+        List<Branch> overdue = guard.call(() ->
+                table.values().stream().filter(branch -> isOverdue(branch, now)).toList());
+        for (Branch branch : overdue) {
+            if (guard.call(() -> seizeOverdue(branch, now))) {
+                undoAndRemember(branch);
+                LOG.log(WARNING, "Branch " + branch.id + " timed out before it was prepared, and was rolled back");
+            }
+        }
+        return guard.call(() -> table.values().stream()
+                .filter(branch -> branch.isUnprepared() && !branch.busy)
+                .mapToLong(branch -> branch.deadline)
+                .min()
+                .orElse(Times.NEVER));
+    }
+
+    private boolean isOverdue(Branch branch, long now) {
+        return branch.isUnprepared() && !branch.busy && branch.deadline <= now && table.get(branch.id) == branch;
+    }
+
+    private boolean seizeOverdue(Branch branch, long now) {
+        if (!isOverdue(branch, now)) {
+            return false;
+        }
+        if (branch.undone) {
+            dissolve(branch);
+            return false;
+        }
+        branch.doom(XA_RBTIMEOUT);
+        seize(branch);
+        return true;
+    }
+
+    private Branch begin(LocalSession session, BranchId id, Duration timeout) throws XAException {
+        if (find(id) != null) {
+            throw XaErrors.of(XAER_DUPID, "Branch " + id + " exists already; join or resume it");
+        }
+        session.requireFreeForBranch();
+        long deadline = Times.after(engine.clock.millis(), timeout);
+        Branch branch = new Branch(id, engine.units.begin(session.principal), Branch.State.ACTIVE, deadline);
+        branch.associate(session);
+        table.put(id, branch);
+        engine.timers.wakeBy(deadline);
+        return branch;
+    }
+
+    private void commitOrRefuse(Branch branch, String call) throws XAException {
+        if (!branch.canCommit()) {
+            dissolveAfter(branch, () -> undo(branch));
+            throw branch.rolledBack(call);
+        }
+        dissolveAfter(branch, () -> engine.journal.await(guard.call(() -> engine.units.commit(branch.unit, false))));
+    }
+
+    private void undo(Branch branch) {
+        if (!branch.undone) {
+            engine.rollbacks.rollBack(branch.unit, false);
+            branch.undone = true;
+        }
+    }
+
+    private void undoAndRemember(Branch branch) {
+        try {
+            undo(branch);
+            branch.deadline = Times.after(engine.clock.millis(), REMEMBER_UNDONE);
+        } finally {
+            release(branch);
+        }
+    }
+
+    private void dissolveAfter(Branch branch, Runnable work) {
+        try {
+            work.run();
+            guard.run(() -> dissolve(branch));
+        } finally {
+            release(branch);
+        }
+    }
+
+    private void dissolve(Branch branch) {
+        table.remove(branch.id);
+        branch.dissolve();
+    }
+
+    private Branch seize(BranchId id, Check check) throws XAException {
+        return guard.call(() -> {
+            Branch branch = require(id);
+            check.on(branch);
+            return seize(branch);
+        });
+    }
+
+    private static Branch seize(Branch branch) {
+        branch.busy = true;
+        branch.unit.close();
+        return branch;
+    }
+
+    private void release(Branch branch) {
+        guard.run(() -> {
+            branch.busy = false;
+            released.signalAll();
+        });
+    }
+
+    private Branch require(BranchId id) throws XAException {
+        Branch branch = find(id);
+        if (branch == null) {
+            throw XaErrors.of(XAER_NOTA, "Space " + engine.identity().name() + " knows no branch " + id);
+        }
+        return branch;
+    }
+
+    /** Waits, under the lock, for a branch that is on its way to disk. */
+    private @Nullable Branch find(BranchId id) {
+        Branch branch = table.get(id);
+        while (branch != null && branch.busy) {
+            released.awaitUninterruptibly();
+            branch = table.get(id);
+        }
+        guard.requireWorking();
+        return branch;
+    }
+}

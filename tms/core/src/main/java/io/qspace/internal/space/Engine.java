@@ -1,0 +1,192 @@
+package io.qspace.internal.space;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.qspace.internal.log.Log;
+import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.internal.state.QueueState;
+import io.qspace.internal.state.SpaceState;
+import io.qspace.internal.state.StateListener;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+
+/**
+ * One open space: its parts, wired together, and its life from recovery to close. Thread-safe.
+ *
+ * <p>Callers' threads do all the work of a commit. Two background threads run {@link #tick} and {@link #reclaim}, unless
+ * a test prefers to call them itself.
+ */
+public final class Engine implements Closeable {
+    private static final System.Logger LOG = System.getLogger(Engine.class.getName());
+
+    /** How many things one tick removes, so that it holds the lock briefly. */
+    private static final int TICK_BATCH = 1000;
+
+    final Guard guard;
+    final InstantSource clock;
+    final SpaceState state;
+    final Worker timers;
+    final Journal journal;
+    final Numbers numbers;
+    final BodyStore store;
+    final Catalog catalog;
+    final Placement placement;
+    final PendingKeys pendingKeys;
+    final Units units;
+    final Rollbacks rollbacks;
+    final Branches branches;
+    final Readers readers = new Readers();
+
+    private final SpaceIdentity identity;
+    private final Log log;
+    private final Holds holds;
+    private final Worker maintenance;
+    private final Reclaimer reclaimer;
+    private boolean reclaimFailing;
+
+    private Engine(Storage storage) throws IOException {
+        Environment environment = storage.environment();
+        identity = storage.identity();
+        state = storage.state();
+        log = storage.log();
+        clock = environment.clock();
+        guard = new Guard(identity.name());
+        timers = new Worker(clock, guard);
+        maintenance = new Worker(clock, guard);
+        journal = new Journal(guard, log, state, () -> maintenance.wakeBy(0));
+        numbers = new Numbers(journal, state, identity.incarnation());
+        BodyCache cache = new BodyCache(environment.cacheBytes());
+        store = new BodyStore(guard, journal, log, state.bodies(), cache);
+        catalog = new Catalog(identity.name(), journal, state, numbers);
+        placement = new Placement(catalog, store, numbers);
+        pendingKeys = new PendingKeys(guard);
+        holds = new Holds(state.entries(), timers::wakeBy);
+        units = new Units(journal, state, numbers, pendingKeys, holds, clock);
+        rollbacks = new Rollbacks(this);
+        branches = new Branches(this);
+        reclaimer = new Reclaimer(this, storage, environment.segmentBytes());
+        state.listen(new Wakeups(readers, timers, cache));
+    }
+
+    /** Recovers the space on a disk, or creates one of this name. The caller must have the disk to itself. */
+    public static Engine open(Environment environment, String nameIfNew) throws IOException {
+        Storage storage = Storage.open(environment, nameIfNew);
+        try {
+            Engine engine = new Engine(storage);
+            engine.numbers.reserve();
+            engine.catalog.createErrorQueueIfMissing();
+            engine.guard.run(engine.branches::restore);
+            engine.rollbacks.afterCrash();
+            return engine;
+        } catch (IOException | RuntimeException e) {
+            storage.log().close();
+            throw e;
+        }
+    }
+
+    public void startHousekeeping() {
+        timers.start("qspace-timers-" + identity.name(), this::tick);
+        maintenance.start("qspace-reclaim-" + identity.name(), this::reclaimOrWarn);
+    }
+
+    public SpaceIdentity identity() {
+        return identity;
+    }
+
+    public boolean isWorking() {
+        return guard.isWorking();
+    }
+
+    /** Opens a session that runs {@code onClose} once it has been closed. */
+    public SpaceSession openSession(String principal, boolean autoCreate, Runnable onClose) {
+        guard.requireWorking();
+        return new LocalSession(this, principal, autoCreate, onClose);
+    }
+
+    /** Does what time has made due, and returns when there will be more. For one thread at a time. */
+    public long tick() {
+        long now = clock.millis();
+        numbers.reserve();
+        journal.await(guard.call(() -> expire(now)));
+        long nextTimeout = branches.timeOut(now);
+        return guard.call(() -> {
+            state.outcomes().forgetOld(now);
+            long nextKeys = state.keys().forgetEnded(now, TICK_BATCH) ? now : Times.NEVER;
+            long nextReveal = holds.revealOverdue(now);
+            return Math.min(
+                    Math.min(nextTimeout, nextKeys),
+                    Math.min(nextReveal, state.entries().nextDue()));
+        });
+    }
+
+    /** Prepares the next segment, copies forward, checkpoints and deletes, as needed. For one thread at a time. */
+    public void reclaim() throws IOException {
+        reclaimer.reclaim();
+    }
+
+    /** Writes a checkpoint now. For the thread that calls {@link #reclaim}. */
+    public void checkpoint() throws IOException {
+        reclaimer.checkpoint();
+    }
+
+    /** Stops the space and seals its log. What is not committed or prepared by now is undone. */
+    @Override
+    public void close() throws IOException {
+        boolean wasWorking = guard.close();
+        timers.join();
+        maintenance.join();
+        try (log) {
+            if (wasWorking) {
+                log.seal();
+                reclaimer.beforeClose();
+            }
+        }
+    }
+
+    private long expire(long now) {
+        state.entries().advance(now);
+        List<Change> removals = state.entries().takeExpired(TICK_BATCH).stream()
+                .<Change>map(entry -> new Change.Take(entry.id(), entry.persistent()))
+                .toList();
+        Finished record = new Finished(0, now, true, false, removals);
+        return removals.stream().anyMatch(Change::persistent)
+                ? journal.append(record)
+                : journal.applyNow(() -> state.apply(record));
+    }
+
+    /** Commits can go on while reclaiming fails, so that is tried again and is no reason to stop. */
+    private long reclaimOrWarn() {
+        try {
+            reclaim();
+            reclaimFailing = false;
+        } catch (IOException e) {
+            if (!reclaimFailing) {
+                LOG.log(WARNING, "Space " + identity.name() + " cannot reclaim disk space, and will keep trying", e);
+            }
+            reclaimFailing = true;
+        }
+        return Times.NEVER;
+    }
+
+    private record Wakeups(Readers readers, Worker timers, BodyCache cache) implements StateListener {
+        @Override
+        public void ready(QueueState queue, int slot) {
+            readers.ready(queue, slot);
+        }
+
+        @Override
+        public void dueAt(long time) {
+            timers.wakeBy(time);
+        }
+
+        @Override
+        public void bodyFreed(long number) {
+            cache.remove(number);
+        }
+    }
+}

@@ -1,0 +1,310 @@
+package io.qspace.internal.space;
+
+import static javax.transaction.xa.XAException.XAER_OUTSIDE;
+import static javax.transaction.xa.XAException.XAER_PROTO;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.UnitId;
+import io.qspace.internal.port.XaErrors;
+import io.qspace.internal.state.QueueState;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.transaction.xa.XAException;
+import org.jspecify.annotations.Nullable;
+
+/** The session port onto an engine in this JVM. It knows which transaction the session is in, and what it has open. */
+final class LocalSession implements SpaceSession {
+    final String principal;
+    final boolean autoCreate;
+
+    private final Engine engine;
+    private final Guard guard;
+    private final Runnable onClose;
+    private final Enqueuer enqueuer;
+    private final Administration administration;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private final Set<LocalReader> readers = new LinkedHashSet<>();
+    private @Nullable Unit local;
+
+    /** The branch last started, which may since have been ended or completed by anyone. */
+    private @Nullable Branch branch;
+
+    LocalSession(Engine engine, String principal, boolean autoCreate, Runnable onClose) {
+        this.engine = engine;
+        this.guard = engine.guard;
+        this.principal = principal;
+        this.autoCreate = autoCreate;
+        this.onClose = onClose;
+        this.enqueuer = new Enqueuer(engine, this);
+        this.administration = new Administration(engine, autoCreate);
+    }
+
+    @Override
+    public SpaceIdentity identity() {
+        return engine.identity();
+    }
+
+    @Override
+    public boolean isUsable() {
+        return !closed.get() && guard.isWorking();
+    }
+
+    @Override
+    public Receipt put(String queue, Envelope envelope, Scope scope) {
+        requireUsable();
+        return enqueuer.put(queue, envelope, scope, false);
+    }
+
+    @Override
+    public Receipt putOrPark(String queue, Envelope envelope, Scope scope) {
+        requireUsable();
+        return enqueuer.put(queue, envelope, scope, true);
+    }
+
+    @Override
+    public QueueReader openReader(String name, Match match) {
+        requireUsable();
+        Filter filter = new Filter(match);
+        QueueState queue = engine.catalog.require(name, autoCreate);
+        return whileUsable(() -> {
+            LocalReader reader = new LocalReader(engine, this, new Search(engine, this, queue, filter));
+            readers.add(reader);
+            return reader;
+        });
+    }
+
+    @Override
+    public <R> R administer(Command<R> command) {
+        requireUsable();
+        return command.result(administration.perform(command));
+    }
+
+    @Override
+    public UnitId begin() {
+        return whileUsable(() -> {
+            if (local != null || isInBranch()) {
+                throw new QSpaceException(
+                        Reason.TRANSACTION_STATE,
+                        "The connection is in a %s transaction already; finish that first"
+                                .formatted(local != null ? "local" : "global"));
+            }
+            local = engine.units.begin(principal);
+            return new UnitId(local.id);
+        });
+    }
+
+    @Override
+    public void commit() {
+        Unit unit = whileUsable(this::leaveLocal);
+        if (unit.rejected) {
+            engine.rollbacks.rollBack(unit, false);
+            throw new QSpaceException(Reason.ROLLED_BACK, "The transaction rejected a message, so it was rolled back");
+        }
+        engine.journal.await(guard.call(() -> engine.units.commit(unit, false)));
+    }
+
+    @Override
+    public void rollback() {
+        engine.rollbacks.rollBack(whileUsable(this::leaveLocal), false);
+    }
+
+    @Override
+    public UnitId xaStart(BranchId id, int flags, Duration timeout) throws XAException {
+        return xa(() -> guard.call(() -> {
+            branch = engine.branches.start(this, id, flags, timeout);
+            return new UnitId(branch.unit.id);
+        }));
+    }
+
+    @Override
+    public void xaEnd(BranchId id, int flags) throws XAException {
+        xaRun(() -> guard.run(() -> engine.branches.end(this, id, flags)));
+    }
+
+    @Override
+    public int xaPrepare(BranchId id) throws XAException {
+        return xa(() -> engine.branches.prepare(id));
+    }
+
+    @Override
+    public void xaCommit(BranchId id, boolean onePhase) throws XAException {
+        xaRun(() -> engine.branches.commit(id, onePhase));
+    }
+
+    @Override
+    public void xaRollback(BranchId id) throws XAException {
+        xaRun(() -> engine.branches.rollBack(id));
+    }
+
+    @Override
+    public void xaForget(BranchId id) throws XAException {
+        xaRun(() -> engine.branches.forget(id));
+    }
+
+    @Override
+    public List<BranchId> xaRecover() throws XAException {
+        return xa(() -> administration.inDoubt().branches().stream()
+                .map(Command.BranchStatus::branch)
+                .toList());
+    }
+
+    @Override
+    public void hold(UnitId unit, Duration bound) {
+        guard.run(() -> engine.units.hold(unit.value(), bound));
+    }
+
+    /** Works on a closed session too, since a pool may destroy one before its transaction has completed. */
+    @Override
+    public void reveal(UnitId unit) {
+        guard.run(() -> engine.units.reveal(unit.value()));
+    }
+
+    @Override
+    public Outcome outcome(UnitId unit) {
+        return whileUsable(() -> engine.units.outcomeOf(unit.value()));
+    }
+
+    @Override
+    public void reset() {
+        Optional<Unit> unfinished = guard.call(() -> {
+            List.copyOf(readers).forEach(LocalReader::close);
+            return local == null ? Optional.empty() : Optional.of(leaveLocal());
+        });
+        Optional<Branch> associated = guard.call(() -> Optional.ofNullable(isInBranch() ? branch : null));
+        try {
+            unfinished.ifPresent(unit -> engine.rollbacks.rollBack(unit, false));
+            associated.ifPresent(left -> engine.branches.abandon(left, this));
+        } catch (QSpaceException e) {
+            // A space that has stopped undoes all unprepared work when it recovers.
+            if (guard.isWorking()) {
+                throw e;
+            }
+        } finally {
+            guard.run(() -> {
+                branch = null;
+                administration.deleteTemporaryQueues();
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            try {
+                reset();
+            } finally {
+                onClose.run();
+            }
+        }
+    }
+
+    /** Returns the unit that work in this scope joins, or null for auto-commit. Under the lock. */
+    @Nullable
+    Unit transactionFor(Scope scope) {
+        requireUsable();
+        return switch (scope) {
+            case AUTO_COMMIT -> null;
+            case LOCAL -> requireLocal();
+            case BRANCH -> {
+                if (branch == null || !branch.isActiveFor(this) || !branch.takesWork()) {
+                    throw ended(
+                            branch != null && branch.hasTimedOut() ? "has timed out" : "has been ended or rolled back");
+                }
+                yield branch.unit;
+            }
+        };
+    }
+
+    /** Checks, after a wait, that work may go on. Under the lock. */
+    void requireStillIn(@Nullable Unit transaction) {
+        requireUsable();
+        if (transaction != null && !transaction.isOpen()) {
+            throw ended("ended while this call waited");
+        }
+    }
+
+    /** Under the lock. */
+    void requireFreeForBranch() throws XAException {
+        requireUsable();
+        if (local != null) {
+            throw XaErrors.of(XAER_OUTSIDE, "The connection is in a local transaction; finish that first");
+        }
+        if (isInBranch()) {
+            throw XaErrors.of(XAER_PROTO, "The connection is associated with a branch already; end that first");
+        }
+    }
+
+    /** Under the lock. */
+    void forget(LocalReader reader) {
+        readers.remove(reader);
+    }
+
+    private boolean isInBranch() {
+        return branch != null && branch.isActiveFor(this);
+    }
+
+    private Unit requireLocal() {
+        if (local == null) {
+            throw new QSpaceException(Reason.TRANSACTION_STATE, "The connection has no local transaction; begin one");
+        }
+        return local;
+    }
+
+    private Unit leaveLocal() {
+        Unit unit = requireLocal();
+        local = null;
+        unit.close();
+        return unit;
+    }
+
+    private void requireUsable() {
+        if (closed.get()) {
+            throw new QSpaceException(Reason.CLOSED, "The connection is closed; open another");
+        }
+        guard.requireWorking();
+    }
+
+    private <T> T whileUsable(Guard.Action<T, RuntimeException> action) {
+        return guard.call(() -> {
+            requireUsable();
+            return action.perform();
+        });
+    }
+
+    /** Whatever XA does not define is RMFAIL, the one answer on which a coordinator asks again and presumes nothing. */
+    private <T> T xa(Guard.Action<T, XAException> call) throws XAException {
+        try {
+            requireUsable();
+            return call.perform();
+        } catch (RuntimeException e) {
+            throw XaErrors.unreachable(e);
+        }
+    }
+
+    private void xaRun(Guard.Task<XAException> call) throws XAException {
+        xa(() -> {
+            call.perform();
+            return true;
+        });
+    }
+
+    private static QSpaceException ended(String how) {
+        return new QSpaceException(Reason.ROLLED_BACK, "The transaction " + how + "; do the work in a new one");
+    }
+}

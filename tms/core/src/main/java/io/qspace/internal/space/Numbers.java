@@ -1,0 +1,60 @@
+package io.qspace.internal.space;
+
+import io.qspace.api.MessageId;
+import io.qspace.internal.record.LogRecord.NumbersReserved;
+import io.qspace.internal.state.SpaceState;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Numbers messages, units and queues. Each start reserves a fresh range in the log first, so a number is not reused even
+ * if what bore it was never written. Needs no lock.
+ */
+final class Numbers {
+    private static final long RANGE = 1L << 32;
+
+    private final Journal journal;
+    private final SpaceState state;
+    private final UUID incarnation;
+    private final AtomicLong next;
+
+    Numbers(Journal journal, SpaceState state, UUID incarnation) {
+        this.journal = journal;
+        this.state = state;
+        this.incarnation = incarnation;
+        this.next = new AtomicLong(state.numberLimit());
+    }
+
+    /** Extends the range once half of it is used. For one thread at a time. */
+    void reserve() {
+        if (state.numberLimit() - next.get() < RANGE / 2) {
+            journal.commit(new NumbersReserved(next.get() + RANGE));
+        }
+    }
+
+    long next() {
+        long number = next.getAndIncrement();
+        if (number >= state.numberLimit()) {
+            throw new IllegalStateException("Number " + number + " was never reserved");
+        }
+        return number;
+    }
+
+    boolean wasGiven(long number) {
+        return number > 0 && number < next.get();
+    }
+
+    /** A message id is the incarnation and then the number, so copies of a space that diverge still differ. */
+    MessageId messageId(long number) {
+        return MessageId.of(ByteBuffer.allocate(24)
+                .putLong(incarnation.getMostSignificantBits())
+                .putLong(incarnation.getLeastSignificantBits())
+                .putLong(number)
+                .array());
+    }
+
+    static long numberIn(MessageId id) {
+        return ByteBuffer.wrap(id.toBytes()).getLong(16);
+    }
+}

@@ -1,0 +1,93 @@
+package io.qspace.internal.space;
+
+import io.qspace.internal.state.QueueState;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open readers of each queue, and whom to wake for a message: the one that has waited longest among those that take
+ * anything, and each filtering one that might want it. A reader is known by its condition. Runs under the lock.
+ */
+final class Readers {
+    private final Map<QueueState, OfQueue> byQueue = new HashMap<>();
+
+    private static final class OfQueue {
+        final Set<Condition> all = new LinkedHashSet<>();
+        final Set<Condition> waitingForAny = new LinkedHashSet<>();
+        final Map<Condition, Scan> filtering = new LinkedHashMap<>();
+    }
+
+    void open(QueueState queue, Condition reader, @Nullable Scan scan) {
+        OfQueue readers = byQueue.computeIfAbsent(queue, opened -> new OfQueue());
+        readers.all.add(reader);
+        if (scan != null) {
+            readers.filtering.put(reader, scan);
+        }
+    }
+
+    void close(QueueState queue, Condition reader) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null) {
+            readers.all.remove(reader);
+            readers.waitingForAny.remove(reader);
+            readers.filtering.remove(reader);
+            if (readers.all.isEmpty()) {
+                byQueue.remove(queue);
+            }
+        }
+    }
+
+    boolean hasReaders(QueueState queue) {
+        return byQueue.containsKey(queue);
+    }
+
+    void setWaiting(QueueState queue, Condition reader, boolean waiting) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null && waiting) {
+            readers.waitingForAny.add(reader);
+        } else if (readers != null) {
+            readers.waitingForAny.remove(reader);
+        }
+    }
+
+    void ready(QueueState queue, int slot) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null) {
+            wakeOne(readers);
+            readers.filtering.forEach((reader, scan) -> {
+                if (scan.notice(slot)) {
+                    reader.signal();
+                }
+            });
+        }
+    }
+
+    /** Called by a reader that was woken and leaves empty-handed, lest the message sit while others sleep. */
+    void passOn(QueueState queue) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null && queue.hasReady()) {
+            wakeOne(readers);
+        }
+    }
+
+    void wakeAll(QueueState queue) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null) {
+            readers.all.forEach(Condition::signal);
+        }
+    }
+
+    private static void wakeOne(OfQueue readers) {
+        Iterator<Condition> waiting = readers.waitingForAny.iterator();
+        if (waiting.hasNext()) {
+            waiting.next().signal();
+            waiting.remove();
+        }
+    }
+}

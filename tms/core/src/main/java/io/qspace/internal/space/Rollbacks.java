@@ -1,0 +1,192 @@
+package io.qspace.internal.space;
+
+import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.Failure;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.QueueDefinition;
+import io.qspace.api.Reason;
+import io.qspace.internal.port.Replies;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.state.Entries.Interrupted;
+import io.qspace.internal.state.Entry;
+import io.qspace.internal.state.QueueState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Undoes units. Each message that a unit took is retried, parked or rejected, and all of that, with any notices, is one
+ * record: a crash leaves either the request or its notice, never both or neither.
+ *
+ * <p>Messages are read and judged outside the lock, and the verdicts carried out under it.
+ */
+final class Rollbacks {
+    private static final System.Logger LOG = System.getLogger(Rollbacks.class.getName());
+
+    private final Engine engine;
+
+    private interface Verdict {
+        void carryOut(List<Change> changes);
+    }
+
+    Rollbacks(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Rolls back a closed unit, durably. */
+    void rollBack(Unit unit, boolean forced) {
+        List<String> parked = new ArrayList<>();
+        List<Verdict> verdicts;
+        try {
+            verdicts = unit.taken.stream().map(taken -> judge(taken, parked)).toList();
+        } catch (RuntimeException | Error e) {
+            // Nothing else would ever free what the unit holds; recovery will.
+            engine.guard.fail(e);
+            throw e;
+        }
+        engine.journal.await(engine.guard.call(() -> {
+            List<Change> changes = new ArrayList<>();
+            verdicts.forEach(verdict -> verdict.carryOut(changes));
+            return engine.units.rollBack(unit, forced, changes);
+        }));
+        parked.forEach(report -> LOG.log(WARNING, report));
+    }
+
+    /** Ends the deliveries that a crash cut short. Only one made alone is held against its message. */
+    void afterCrash() {
+        Unit unit = engine.guard.call(() -> {
+            Unit recovery = engine.units.begin(engine.identity().name());
+            for (Interrupted interrupted : engine.state.entries().interrupted()) {
+                engine.state.entries().hold(interrupted.entry().slot());
+                Taken taken = recovery.take(interrupted.entry());
+                taken.attempts = interrupted.entry().attempts().afterCrash(interrupted.alone());
+                taken.cause = "The process died while this message alone was being processed";
+            }
+            recovery.close();
+            return recovery;
+        });
+        rollBack(unit, false);
+    }
+
+    private Verdict judge(Taken taken, List<String> parked) {
+        Entry entry = taken.entry;
+        int allowed = entry.queue().definition().maxDeliveries();
+        boolean counts = taken.attempts.failed() > entry.attempts().failed();
+        Draft rejection = taken.rejection;
+        if (rejection == null && !(counts && allowed > 0 && taken.attempts.failed() >= allowed)) {
+            return retry(taken, counts);
+        }
+        Optional<Delivery> request = read(entry);
+        Optional<String> failureQueue =
+                request.flatMap(message -> message.envelope().failTo());
+        if (rejection != null) {
+            Failure failure = failure(Failure.Kind.REJECTED, taken, request, causeIn(rejection.envelope));
+            return failureQueue
+                    .or(() -> request.flatMap(message -> message.envelope().replyTo()))
+                    .map(queue -> reject(taken, rejection, queue, failure))
+                    .orElseGet(() -> park(taken, failure, parked));
+        }
+        Failure failure = failure(Failure.Kind.PARKED, taken, request, taken.cause);
+        Verdict park = park(taken, failure, parked);
+        // With a note, it has been parked before, and its sender told.
+        if (failureQueue.isEmpty() || entry.note() != 0) {
+            return park;
+        }
+        Draft notice = noticeOf(request.orElseThrow(), failure, taken);
+        return changes -> {
+            park.carryOut(changes);
+            if (notice != null) {
+                changes.add(engine.placement.placeOrPark(taken.unit, notice, failureQueue.get(), failure));
+            }
+        };
+    }
+
+    private Verdict retry(Taken taken, boolean counts) {
+        List<Duration> delays = taken.entry.queue().definition().retryDelays();
+        Duration delay = counts ? delays.get(Math.min(taken.attempts.failed(), delays.size()) - 1) : Duration.ZERO;
+        long availableAt = delay.isZero() ? 0 : Times.after(engine.clock.millis(), delay);
+        Change retry = new Change.Retry(taken.entry.id(), taken.attempts, availableAt, taken.entry.persistent());
+        return changes -> changes.add(retry);
+    }
+
+    private Verdict reject(Taken taken, Draft notice, String queue, Failure failure) {
+        return changes -> {
+            changes.add(new Change.Take(taken.entry.id(), taken.entry.persistent()));
+            changes.add(engine.placement.placeOrPark(taken.unit, notice, queue, failure));
+        };
+    }
+
+    private Verdict park(Taken taken, Failure failure, List<String> parked) {
+        Entry entry = taken.entry;
+        if (entry.queue().name().equals(QueueDefinition.SPACE_ERROR_QUEUE)) {
+            return retry(taken, true);
+        }
+        return changes -> {
+            QueueState errorQueue = errorQueueFor(entry);
+            taken.unit.reserve(errorQueue);
+            long note = engine.placement.storeNote(taken.unit, failure);
+            changes.add(new Change.Park(entry.id(), errorQueue.id(), note, entry.persistent()));
+            parked.add("Message %s was moved from queue %s to %s after %d deliveries"
+                    .formatted(failure.messageId(), failure.origin(), errorQueue.name(), failure.deliveryCount()));
+        };
+    }
+
+    /** A message that fails on an error queue too goes to the space's, so error queues cannot pass it round for ever. */
+    private QueueState errorQueueFor(Entry entry) {
+        QueueState own =
+                engine.catalog.find(entry.queue().definition().errorQueue().orElse(null));
+        boolean usable = own != null && entry.note() == 0 && !own.isTemporary() && !own.isFull();
+        return own != null && usable ? own : engine.catalog.errorQueue();
+    }
+
+    private Failure failure(Failure.Kind kind, Taken taken, Optional<Delivery> request, String cause) {
+        Entry entry = taken.entry;
+        String earlier = request.flatMap(Delivery::failure)
+                .map(note -> ". Before that: " + note)
+                .orElse("");
+        return Failure.of(
+                kind,
+                request.map(Delivery::id)
+                        .orElseGet(() -> engine.numbers.messageId(entry.id().body())),
+                entry.queue().name(),
+                entry.attempts().next(),
+                Placement.bounded(cause + earlier));
+    }
+
+    private @Nullable Draft noticeOf(Delivery request, Failure failure, Taken taken) {
+        Envelope notice = Replies.answering(request, Envelope.text(failure.cause()));
+        try {
+            return new Draft(
+                    taken.entry.persistent() ? notice : notice.nonPersistent(),
+                    engine.identity().name(),
+                    engine.clock.millis(),
+                    engine.numbers);
+        } catch (QSpaceException e) {
+            LOG.log(WARNING, "No notice can be sent for message " + request.id(), e);
+            return null;
+        }
+    }
+
+    /** A damaged message can still be parked; only its sender cannot be told. */
+    private Optional<Delivery> read(Entry entry) {
+        try {
+            return engine.store.read(entry);
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.DAMAGED) {
+                throw e;
+            }
+            LOG.log(WARNING, "A message on queue " + entry.queue().name() + " is parked unread", e);
+            return Optional.empty();
+        }
+    }
+
+    private static String causeIn(Envelope rejection) {
+        return rejection.isText() ? UTF_8.decode(rejection.body()).toString() : "The service rejected the request";
+    }
+}

@@ -1,0 +1,25 @@
+package io.qspace.internal.space;
+
+import io.qspace.internal.record.Attempts;
+import io.qspace.internal.state.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** An entry that a unit has dequeued, and what a rollback should make of it. Fixed once the unit is closed. */
+final class Taken {
+    final Unit unit;
+    final Entry entry;
+
+    /** The entry's history if this delivery fails. */
+    Attempts attempts;
+
+    String cause = "The transaction was rolled back";
+
+    @Nullable
+    Draft rejection;
+
+    Taken(Unit unit, Entry entry) {
+        this.unit = unit;
+        this.entry = entry;
+        this.attempts = entry.attempts().afterFailure();
+    }
+}

@@ -1,0 +1,122 @@
+package io.qspace.internal.space;
+
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.state.SpaceState;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The unfinished units, and the records that prepare and finish them. Every method runs under the lock. */
+final class Units {
+    private final Journal journal;
+    private final SpaceState state;
+    private final Numbers numbers;
+    private final PendingKeys pendingKeys;
+    private final Holds holds;
+    private final InstantSource clock;
+    private final Map<Long, Unit> unfinished = new HashMap<>();
+
+    Units(
+            Journal journal,
+            SpaceState state,
+            Numbers numbers,
+            PendingKeys pendingKeys,
+            Holds holds,
+            InstantSource clock) {
+        this.journal = journal;
+        this.state = state;
+        this.numbers = numbers;
+        this.pendingKeys = pendingKeys;
+        this.holds = holds;
+        this.clock = clock;
+    }
+
+    Unit begin(String owner) {
+        return register(new Unit(numbers.next(), owner));
+    }
+
+    /** Rebuilds a unit that was prepared before a restart, with its claims on room and keys. */
+    Unit restore(Prepared prepared) {
+        Unit unit = register(new Unit(prepared.unit(), prepared.owner()));
+        for (Change change : prepared.changes()) {
+            if (change instanceof Change.Take take) {
+                unit.take(state.entries().describe(state.entries().slotOf(take.entry())));
+            } else if (change instanceof Change.Put put) {
+                unit.reserve(state.queue(put.queue()));
+            } else if (change instanceof Change.Remember remember) {
+                pendingKeys.add(unit, remember);
+            }
+        }
+        unit.prepared = true;
+        unit.close();
+        return unit;
+    }
+
+    /** Returns a ticket. Even a unit of non-persistent work is written, since its coordinator will ask for it. */
+    long prepare(Unit unit, BranchId branch) {
+        unit.prepared = true;
+        return journal.append(new Prepared(unit.id, clock.millis(), branch, unit.owner, List.copyOf(unit.changes)));
+    }
+
+    /** Returns a ticket. */
+    long commit(Unit unit, boolean forced) {
+        return finish(unit, true, forced, unit.prepared ? List.of() : unit.changes);
+    }
+
+    /** Returns a ticket. {@link Rollbacks} works out the changes. */
+    long rollBack(Unit unit, boolean forced, List<Change> changes) {
+        return finish(unit, false, forced, changes);
+    }
+
+    void hold(long id, Duration bound) {
+        Unit unit = unfinished.get(id);
+        if (unit != null) {
+            unit.hold = bound;
+        }
+    }
+
+    void reveal(long id) {
+        hold(id, Duration.ZERO);
+        holds.reveal(id);
+    }
+
+    Outcome outcomeOf(long id) {
+        if (unfinished.containsKey(id)) {
+            return Outcome.PENDING;
+        }
+        return numbers.wasGiven(id) ? state.outcomes().of(id) : Outcome.UNKNOWN;
+    }
+
+    private Unit register(Unit unit) {
+        unfinished.put(unit.id, unit);
+        return unit;
+    }
+
+    private long finish(Unit unit, boolean committed, boolean forced, List<Change> changes) {
+        unit.close();
+        Finished record = new Finished(unit.id, clock.millis(), committed, forced, changes);
+        Runnable effect = () -> {
+            if (committed && !unit.hold.isZero()) {
+                state.apply(record, holds.hide(unit.id, Times.after(record.time(), unit.hold)));
+            } else {
+                state.apply(record);
+            }
+            release(unit);
+        };
+        boolean durable = unit.prepared || changes.stream().anyMatch(Change::persistent);
+        return durable ? journal.append(record, effect) : journal.applyNow(effect);
+    }
+
+    private void release(Unit unit) {
+        unit.bodySlots.forEach(state.bodies()::release);
+        unit.reservations.forEach(queue -> queue.reserve(-1));
+        pendingKeys.release(unit);
+        unfinished.remove(unit.id);
+    }
+}
