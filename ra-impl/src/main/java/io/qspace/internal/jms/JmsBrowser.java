@@ -49,7 +49,7 @@ final class JmsBrowser implements QueueBrowser {
     public void close() {
         closed = true;
         readers.forEach(this::finish);
-        session.remove(this);
+        session.activity().remove(this);
     }
 
     private void finish(QueueReader reader) {

@@ -116,10 +116,10 @@ class JmsConnection implements QueueConnection {
     public void stop() throws JMSException {
         requireStandalone("stop");
         for (JmsSession session : sessions) {
-            session.requireOutsideListener("stop its own connection");
+            session.activity().requireOutsideListener("stop its own connection");
         }
         haltListeners();
-        sessions.forEach(JmsSession::awaitListener);
+        sessions.forEach(session -> session.activity().awaitListener());
         synchronized (this) {
             if (flow == Flow.STOPPING) {
                 changeFlow(Flow.STOPPED);
@@ -130,15 +130,15 @@ class JmsConnection implements QueueConnection {
     @Override
     public void close() throws JMSException {
         for (JmsSession session : sessions) {
-            session.requireOutsideCallbacks("close its own connection");
+            session.activity().requireOutsideCallbacks("close its own connection");
         }
         synchronized (this) {
             closing = true;
             haltListeners();
         }
         // Running listeners may use any session, so none closes until all of them have returned.
-        sessions.forEach(JmsSession::endDelivery);
-        sessions.forEach(JmsSession::awaitCallbacks);
+        sessions.forEach(session -> session.activity().endDelivery());
+        sessions.forEach(session -> session.activity().awaitCallbacks());
         if (markClosed()) {
             run(this::release);
         }
@@ -195,7 +195,7 @@ class JmsConnection implements QueueConnection {
         }
         S session = call(opener);
         used = true;
-        session.flow(flow);
+        session.activity().flow(flow);
         sessions.add(session);
         return session;
     }
@@ -209,7 +209,7 @@ class JmsConnection implements QueueConnection {
     }
 
     final boolean hasConsumerOn(String queue) {
-        return sessions.stream().anyMatch(session -> session.hasConsumerOn(queue));
+        return sessions.stream().anyMatch(session -> session.activity().hasConsumerOn(queue));
     }
 
     final boolean isInContainer() {
@@ -272,7 +272,7 @@ class JmsConnection implements QueueConnection {
     private void changeFlow(Flow next) {
         used = true;
         flow = next;
-        sessions.forEach(session -> session.flow(next));
+        sessions.forEach(session -> session.activity().flow(next));
     }
 
     private synchronized boolean markClosed() {

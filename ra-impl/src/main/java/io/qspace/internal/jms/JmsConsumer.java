@@ -98,7 +98,7 @@ final class JmsConsumer implements QueueReceiver {
                     this, () -> receiver == null || Thread.currentThread().equals(receiver));
         }
         stopListening();
-        session.remove(this);
+        session.activity().remove(this);
     }
 
     <T> @Nullable T receiveBody(Class<T> type, Duration wait) throws JMSException {

@@ -84,9 +84,9 @@ final class JmsProducer implements QueueSender {
     @Override
     public void close() throws JMSException {
         if (completing) {
-            session.requireOutsideCompletion("close its own producer");
+            session.activity().requireOutsideCompletion("close its own producer");
         }
-        session.completions().drain();
+        session.activity().completions().drain();
         closed = true;
     }
 

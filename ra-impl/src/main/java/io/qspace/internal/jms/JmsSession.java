@@ -20,27 +20,16 @@ import jakarta.jms.StreamMessage;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TextMessage;
 import java.io.Serializable;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A session. For one thread at a time, except that any thread may close it, and its connection may start and stop it.
- * The monitor keeps a new consumer from missing a change of flow.
- */
+/** A session. For one thread at a time, except that any may close it; the monitor keeps a consumer from missing that. */
 class JmsSession implements TopiclessSession {
     private final JmsConnection connection;
     private final SessionWork work;
-    private final Turn turn = new Turn();
-    private final Callbacks completions = new Callbacks("qspace-jms-completion");
-    private final Set<JmsConsumer> consumers = ConcurrentHashMap.newKeySet();
-    private final Set<JmsBrowser> browsers = ConcurrentHashMap.newKeySet();
+    private final SessionActivity activity = new SessionActivity();
     private final AtomicBoolean closed = new AtomicBoolean();
-
-    private Flow flow = Flow.STOPPED;
-    private boolean closing;
 
     JmsSession(JmsConnection connection, SessionWork work) {
         this.connection = connection;
@@ -132,8 +121,7 @@ class JmsSession implements TopiclessSession {
         Source source = Source.of(destination, selector);
         connection.temporaries().requireReadable(source.name());
         JmsConsumer consumer = connection.call(() -> new JmsConsumer(this, source));
-        consumer.flow(flow);
-        consumers.add(consumer);
+        activity.add(consumer);
         return consumer;
     }
 
@@ -158,7 +146,7 @@ class JmsSession implements TopiclessSession {
         Source source = Source.of(queue, selector);
         connection.run(() -> source.open(work).close());
         JmsBrowser browser = new JmsBrowser(this, source);
-        browsers.add(browser);
+        activity.add(browser);
         return browser;
     }
 
@@ -192,9 +180,9 @@ class JmsSession implements TopiclessSession {
 
     @Override
     public void close() throws JMSException {
-        requireOutsideCallbacks("close its own session");
-        endDelivery();
-        awaitCallbacks();
+        activity.requireOutsideCallbacks("close its own session");
+        activity.endDelivery();
+        activity.awaitCallbacks();
         connection.run(this::shutDown);
     }
 
@@ -228,7 +216,7 @@ class JmsSession implements TopiclessSession {
         Envelope envelope = options.applyTo(Outgoing.envelope(Outgoing.require(message)));
         options.stamp(message, destination, connection.call(() -> work.put(queue, envelope)));
         if (completion != null) {
-            completions.submit(() -> completion.accept(message));
+            activity.completions().submit(() -> completion.accept(message));
         }
     }
 
@@ -247,49 +235,12 @@ class JmsSession implements TopiclessSession {
         return connection;
     }
 
+    final SessionActivity activity() {
+        return activity;
+    }
+
     final SessionWork work() {
         return work;
-    }
-
-    final Turn turn() {
-        return turn;
-    }
-
-    final Callbacks completions() {
-        return completions;
-    }
-
-    final boolean hasConsumerOn(String queue) {
-        return consumers.stream().anyMatch(consumer -> consumer.reads(queue));
-    }
-
-    final void remove(JmsConsumer consumer) {
-        consumers.remove(consumer);
-    }
-
-    final void remove(JmsBrowser browser) {
-        browsers.remove(browser);
-    }
-
-    final synchronized void flow(Flow next) {
-        flow = closing && next == Flow.STARTED ? Flow.STOPPING : next;
-        consumers.forEach(consumer -> consumer.flow(flow));
-    }
-
-    /** The first step of closing: no listener is called again, and waiting receives return null. */
-    final synchronized void endDelivery() {
-        closing = true;
-        flow(flow);
-        consumers.forEach(JmsConsumer::endReceives);
-    }
-
-    final void awaitListener() {
-        turn.awaitReturn();
-    }
-
-    final void awaitCallbacks() {
-        awaitListener();
-        completions.drain();
     }
 
     /** The last step of closing. */
@@ -300,8 +251,7 @@ class JmsSession implements TopiclessSession {
             }
         }
         try {
-            consumers.forEach(JmsConsumer::close);
-            browsers.forEach(JmsBrowser::close);
+            activity.closeAll();
         } finally {
             connection.remove(this);
             work.close();
@@ -314,23 +264,6 @@ class JmsSession implements TopiclessSession {
         }
     }
 
-    final void requireOutsideListener(String action) throws JMSException {
-        if (turn.isCurrentThread()) {
-            throw new IllegalStateException("A message listener cannot " + action + "; do that on another thread");
-        }
-    }
-
-    final void requireOutsideCompletion(String action) throws JMSException {
-        if (completions.isCurrentThread()) {
-            throw new IllegalStateException("A completion listener cannot " + action + "; do that on another thread");
-        }
-    }
-
-    final void requireOutsideCallbacks(String action) throws JMSException {
-        requireOutsideListener(action);
-        requireOutsideCompletion(action);
-    }
-
     private void finish(String verb, Runnable outcome) throws JMSException {
         if (!getTransacted()) {
             String advice = connection.isInContainer()
@@ -338,8 +271,8 @@ class JmsSession implements TopiclessSession {
                     : "create it with SESSION_TRANSACTED";
             throw new IllegalStateException("The session has no local transaction to " + verb + "; " + advice);
         }
-        requireOutsideCompletion(verb + " its own session");
-        completions.drain();
+        activity.requireOutsideCompletion(verb + " its own session");
+        activity.completions().drain();
         connection.run(outcome);
     }
 

@@ -63,16 +63,16 @@ final class ListenerLoop {
         retired.countDown();
         Monitors.awaitUninterruptibly(
                 this, () -> !delivering || Thread.currentThread().equals(thread));
-        if (!delivering) {
-            reader.close();
-        }
+        reader.close();
     }
 
     private void run() {
-        try (reader) {
+        try {
             while (!isRetired()) {
                 try {
-                    reader.claim(QueueReader.FOREVER).ifPresent(claim -> deliverInTurn(claim.delivery()));
+                    deliverInTurn(reader.claim(QueueReader.FOREVER)
+                            .orElseThrow(this::readerClosed)
+                            .delivery());
                 } catch (QSpaceException e) {
                     survive(e);
                 }
@@ -83,7 +83,7 @@ final class ListenerLoop {
     }
 
     private void deliverInTurn(Delivery delivery) {
-        session.turn().take();
+        session.activity().turn().take();
         try {
             if (beginDelivery()) {
                 deliver(delivery);
@@ -91,7 +91,7 @@ final class ListenerLoop {
         } finally {
             endDelivery();
             reader.release();
-            session.turn().giveBack();
+            session.activity().turn().giveBack();
         }
     }
 
@@ -121,12 +121,19 @@ final class ListenerLoop {
         }
     }
 
+    private QSpaceException readerClosed() {
+        return new QSpaceException(
+                Reason.CLOSED, "The space has ended " + thread.getName() + "; create another consumer");
+    }
+
     private void survive(QSpaceException failure) {
         if (isRetired()) {
             return;
         }
         session.connection().report(failure);
-        if (!session.work().space().isUsable() || failure.reason() == Reason.UNKNOWN_QUEUE) {
+        if (!session.work().space().isUsable()
+                || failure.reason() == Reason.CLOSED
+                || failure.reason() == Reason.UNKNOWN_QUEUE) {
             retire();
         }
         try {
