@@ -1,0 +1,46 @@
+package io.qspace.ra;
+
+import io.qspace.internal.ra.Adapter;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The resource adapter. With no properties set, it keeps a space under the server's data directory. */
+public final class QSpaceResourceAdapter extends Adapter {
+    private volatile @Nullable String url;
+    private volatile @Nullable String visibilityHoldMillis;
+
+    /** Sets the space, such as {@code qspace:file:DIR}. The system property {@code qspace.url} is the default. */
+    public void setUrl(@Nullable String url) {
+        this.url = url;
+    }
+
+    @Override
+    public @Nullable String getUrl() {
+        return url;
+    }
+
+    /**
+     * Sets how long at most a committed message stays hidden while its transaction completes in other resources; 0 turns
+     * that off. The default is the system property {@code qspace.visibilityHoldMillis}, else 5000.
+     */
+    public void setVisibilityHoldMillis(@Nullable String visibilityHoldMillis) {
+        this.visibilityHoldMillis = visibilityHoldMillis;
+    }
+
+    @Override
+    public @Nullable String getVisibilityHoldMillis() {
+        return visibilityHoldMillis;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof QSpaceResourceAdapter that
+                && Objects.equals(url, that.url)
+                && Objects.equals(visibilityHoldMillis, that.visibilityHoldMillis);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(url, visibilityHoldMillis);
+    }
+}
