@@ -10,6 +10,39 @@
   </parent>
 
   <artifactId>qspace-rar</artifactId>
-  <packaging>pom</packaging>
+  <packaging>rar</packaging>
   <name>QSpace resource adapter archive</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-ra-impl</artifactId>
+      <exclusions>
+        <exclusion>
+          <!-- The server has it. -->
+          <groupId>jakarta.jms</groupId>
+          <artifactId>jakarta.jms-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>qspace</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-rar-plugin</artifactId>
+        <version>3.1.0</version>
+        <configuration>
+          <includeJar>false</includeJar>
+          <archive>
+            <manifestEntries>
+              <!-- WildFly's modules; other servers ignore this. -->
+              <Dependencies>jakarta.jms.api export, jakarta.transaction.api, org.jboss.jboss-transaction-spi</Dependencies>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  WildFly's defaults.
+
+  wrap-xa-resource is off so that a delivery and the bean's own sends share one branch.
+  WildFly recovers no pool that lacks a credential, though QSpace never reads it.
+-->
+<ironjacamar>
+  <transaction-support>XATransaction</transaction-support>
+  <connection-definitions>
+    <connection-definition class-name="io.qspace.ra.JmsManagedConnectionFactory"
+                           jndi-name="java:/qspace/ConnectionFactory" pool-name="qspace-jms">
+      <xa-pool>
+        <max-pool-size>${qspace.maxPoolSize:200}</max-pool-size>
+        <wrap-xa-resource>false</wrap-xa-resource>
+      </xa-pool>
+      <validation>
+        <validate-on-match>true</validate-on-match>
+      </validation>
+      <recovery>
+        <recover-credential>
+          <user-name>unused</user-name>
+          <password>unused</password>
+        </recover-credential>
+      </recovery>
+    </connection-definition>
+    <connection-definition class-name="io.qspace.ra.NativeManagedConnectionFactory"
+                           jndi-name="java:/qspace/QueueSpace" pool-name="qspace-native">
+      <xa-pool>
+        <max-pool-size>${qspace.maxPoolSize:200}</max-pool-size>
+        <wrap-xa-resource>false</wrap-xa-resource>
+      </xa-pool>
+      <validation>
+        <validate-on-match>true</validate-on-match>
+      </validation>
+      <recovery>
+        <recover-credential>
+          <user-name>unused</user-name>
+          <password>unused</password>
+        </recover-credential>
+      </recovery>
+    </connection-definition>
+  </connection-definitions>
+</ironjacamar>

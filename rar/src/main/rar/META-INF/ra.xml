@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<connector xmlns="https://jakarta.ee/xml/ns/jakartaee" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+           xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/connector_2_1.xsd"
+           version="2.1" metadata-complete="true">
+  <display-name>QSpace</display-name>
+  <vendor-name>QSpace</vendor-name>
+  <eis-type>Transactional queue manager</eis-type>
+  <resourceadapter>
+    <resourceadapter-class>io.qspace.ra.QSpaceResourceAdapter</resourceadapter-class>
+    <config-property>
+      <config-property-name>url</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>visibilityHoldMillis</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <outbound-resourceadapter>
+      <connection-definition>
+        <managedconnectionfactory-class>io.qspace.ra.JmsManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>url</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>io.qspace.internal.ra.BoundConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.Connection</connection-interface>
+        <connection-impl-class>io.qspace.internal.jms.JmsConnection</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>io.qspace.ra.NativeManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>url</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>io.qspace.api.QueueSpace</connectionfactory-interface>
+        <connectionfactory-impl-class>io.qspace.internal.ra.BoundQueueSpace</connectionfactory-impl-class>
+        <connection-interface>io.qspace.api.Queues</connection-interface>
+        <connection-impl-class>io.qspace.internal.client.NativeQueues</connection-impl-class>
+      </connection-definition>
+      <transaction-support>XATransaction</transaction-support>
+      <reauthentication-support>false</reauthentication-support>
+    </outbound-resourceadapter>
+    <inbound-resourceadapter>
+      <messageadapter>
+        <messagelistener>
+          <messagelistener-type>jakarta.jms.MessageListener</messagelistener-type>
+          <activationspec>
+            <activationspec-class>io.qspace.ra.ListenerActivationSpec</activationspec-class>
+          </activationspec>
+        </messagelistener>
+        <messagelistener>
+          <messagelistener-type>io.qspace.api.Service</messagelistener-type>
+          <activationspec>
+            <activationspec-class>io.qspace.ra.ServiceActivationSpec</activationspec-class>
+          </activationspec>
+        </messagelistener>
+      </messageadapter>
+    </inbound-resourceadapter>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Queue</adminobject-interface>
+      <adminobject-class>io.qspace.ra.QSpaceQueue</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+  </resourceadapter>
+</connector>
