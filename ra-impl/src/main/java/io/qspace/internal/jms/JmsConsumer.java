@@ -36,7 +36,7 @@ final class JmsConsumer implements QueueReceiver {
     JmsConsumer(JmsSession session, Source source) {
         this.session = session;
         this.source = source;
-        openReader();
+        adopt(source.open(session.work()));
         closeReaderInContainer();
     }
 
@@ -155,13 +155,11 @@ final class JmsConsumer implements QueueReceiver {
     }
 
     private <T> Optional<T> read(Read<T> read) throws JMSException {
-        QueueReader from = beginReceive();
-        if (from == null) {
-            return Optional.empty();
-        }
+        beginReceive();
         try {
             return session.connection()
-                    .call(() -> read.from(from, session.work().receiveScope()));
+                    .call(() -> reader().flatMap(
+                                    from -> read.from(from, session.work().receiveScope())));
         } catch (IllegalStateException e) {
             // Closing the reader between a claim and its acceptance has put the message back.
             if (haveReceivesEnded()) {
@@ -173,7 +171,7 @@ final class JmsConsumer implements QueueReceiver {
         }
     }
 
-    private synchronized @Nullable QueueReader beginReceive() throws JMSException {
+    private synchronized void beginReceive() throws JMSException {
         requireOpen();
         if (loop != null) {
             throw new IllegalStateException(
@@ -184,14 +182,26 @@ final class JmsConsumer implements QueueReceiver {
                     "Thread '%s' is receiving from this consumer of %s; give each thread its own session"
                             .formatted(receiver.getName(), source.name()));
         }
-        if (receivesEnded) {
-            return null;
-        }
-        if (reader == null) {
-            session.connection().run(this::openReader);
-        }
         receiver = Thread.currentThread();
-        return reader;
+    }
+
+    /** Empty once receives have ended. Opens outside the monitor, since asking for a link may call the container. */
+    private Optional<QueueReader> reader() {
+        synchronized (this) {
+            if (reader != null || receivesEnded) {
+                return Optional.ofNullable(reader);
+            }
+        }
+        return adopt(source.open(session.work()));
+    }
+
+    private synchronized Optional<QueueReader> adopt(QueueReader opened) {
+        reader = opened;
+        flow(flow);
+        if (receivesEnded) {
+            closeReader();
+        }
+        return Optional.ofNullable(reader);
     }
 
     private synchronized void endReceive() {
@@ -223,11 +233,6 @@ final class JmsConsumer implements QueueReceiver {
         if (ending != null) {
             ending.retire();
         }
-    }
-
-    private void openReader() {
-        reader = source.open(session.work());
-        flow(flow);
     }
 
     private void closeReaderInContainer() {

@@ -115,14 +115,19 @@ class JmsSession implements TopiclessSession {
     }
 
     @Override
-    public synchronized JmsConsumer createConsumer(Destination destination, @Nullable String selector)
-            throws JMSException {
+    public JmsConsumer createConsumer(Destination destination, @Nullable String selector) throws JMSException {
         requireOpen();
         Source source = Source.of(destination, selector);
         connection.temporaries().requireReadable(source.name());
         JmsConsumer consumer = connection.call(() -> new JmsConsumer(this, source));
-        activity.add(consumer);
-        return consumer;
+        synchronized (this) {
+            if (!closed.get()) {
+                activity.add(consumer);
+                return consumer;
+            }
+        }
+        consumer.close();
+        throw Errors.closed("session");
     }
 
     @Override
