@@ -127,6 +127,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Many tests provoke errors on purpose. What they log is in target/surefire-reports. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>

@@ -1,0 +1,138 @@
+package io.qspace.testing;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.QueueDefinition;
+import io.qspace.api.Receipt;
+import io.qspace.internal.client.Link;
+import io.qspace.internal.client.VisibilityHold;
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.space.Engine;
+import io.qspace.internal.space.Environment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** The real engine on a simulated disk and clock, with small segments, no cache and no threads of its own. */
+public final class SimulatedSpace {
+    public static final int SEGMENT_BYTES = 16 * 1024;
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
+
+    public final TestClock clock = new TestClock();
+    private final Random random;
+    private SimulatedDisk disk = new SimulatedDisk();
+    private Engine engine;
+
+    /** Opens a space that has these queues, with the default settings. */
+    public SimulatedSpace(String... queues) {
+        this(1, queues);
+    }
+
+    public SimulatedSpace(long seed, String... queues) {
+        random = new Random(seed);
+        open();
+        Stream.of(queues).map(QueueDefinition::named).forEach(this::define);
+    }
+
+    public static BranchId xid(String name) {
+        return new BranchId(1, name.getBytes(StandardCharsets.UTF_8), new byte[] {1});
+    }
+
+    public SimulatedDisk disk() {
+        return disk;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public SpaceSession session() {
+        return engine.openSession("tester", false, () -> {});
+    }
+
+    public Link link() {
+        return new Link(session(), DEFAULT_TIMEOUT, VisibilityHold.NONE);
+    }
+
+    public void define(QueueDefinition definition) {
+        session().administer(new Command.DefineQueue(definition));
+    }
+
+    public Receipt put(String queue, String text) {
+        return put(queue, Envelope.text(text));
+    }
+
+    public Receipt put(String queue, Envelope envelope) {
+        return session().put(queue, envelope, Scope.AUTO_COMMIT);
+    }
+
+    public Optional<Delivery> get(String queue) {
+        return get(link(), queue);
+    }
+
+    public static Optional<Delivery> get(Link link, String queue) {
+        try (QueueReader reader = link.session().openReader(queue, Match.any())) {
+            return reader.get(link.scope(), Duration.ZERO);
+        }
+    }
+
+    public List<Delivery> browse(String queue) {
+        try (QueueReader reader = session().openReader(queue, Match.any())) {
+            return Stream.generate(reader::browse)
+                    .takeWhile(Optional::isPresent)
+                    .map(Optional::orElseThrow)
+                    .toList();
+        }
+    }
+
+    public List<String> available(String queue) {
+        return browse(queue).stream().map(Delivery::text).toList();
+    }
+
+    public long depth(String queue) {
+        return session().administer(new Command.DescribeQueue(queue)).depth();
+    }
+
+    /** Moves the clock on, and does what the timer thread would. */
+    public void pass(Duration time) {
+        clock.advance(time);
+        engine.tick();
+    }
+
+    public void losePowerAndRestart() {
+        restartOn(disk.afterPowerCut(random));
+    }
+
+    public void killAndRestart() {
+        restartOn(disk.afterKill());
+    }
+
+    /** Restarts from a checkpoint, with nothing left to replay. */
+    public void checkpointAndRestart() throws IOException {
+        engine.checkpoint();
+        losePowerAndRestart();
+    }
+
+    public void restartOn(SimulatedDisk found) {
+        disk = found;
+        open();
+    }
+
+    private void open() {
+        try {
+            engine = Engine.open(new Environment(disk, clock, random, SEGMENT_BYTES, 0), "TEST");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
