@@ -75,6 +75,7 @@ public abstract class Adapter implements ResourceAdapter {
         activations.forEach(Activation::requestStop);
         activations.forEach(this::deactivate);
         Running ended = running;
+        running = null;
         RUNNING.removeIf(each -> each == ended);
         spaces.stop();
     }
@@ -86,7 +87,7 @@ public abstract class Adapter implements ResourceAdapter {
         }
         Running now = running;
         if (now == null) {
-            throw new ResourceException("The QSpace adapter has not started; deploy it before the application");
+            throw new ResourceException("The QSpace adapter is not running; deploy it before the application");
         }
         String refusal = "Cannot deliver to " + Activation.consumer(endpoints) + ": ";
         try {

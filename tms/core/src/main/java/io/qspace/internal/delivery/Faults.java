@@ -14,6 +14,8 @@ public final class Faults {
     public static boolean isBadInput(QSpaceException e) {
         return switch (e.reason()) {
             case INVALID_ARGUMENT, INVALID_NAME, INVALID_SELECTOR, INVALID_URL -> true;
+            // Deployments create their queues, so an unknown one has a name that the space keeps for itself.
+            case UNKNOWN_QUEUE -> true;
             default -> false;
         };
     }
