@@ -1,0 +1,134 @@
+package io.qspace.itests.harness;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+import org.jboss.as.controller.client.ModelControllerClient;
+import org.jboss.as.controller.client.helpers.Operations;
+import org.jboss.dmr.ModelNode;
+import org.wildfly.core.launcher.CliCommandBuilder;
+import org.wildfly.core.launcher.StandaloneCommandBuilder;
+
+/**
+ * A WildFly set up as a user would: the shipped script, then the RAR in {@code deployments}. It has a base directory of
+ * its own, so the unpacked distribution never changes.
+ */
+public final class WildFly implements Installation {
+    private final Path base;
+    private final String databaseUrl;
+    private final int httpPort;
+    private final int httpsPort;
+    private final int managementPort;
+
+    private WildFly(Path base, String databaseUrl, List<Integer> ports) {
+        this.base = base;
+        this.databaseUrl = databaseUrl;
+        this.httpPort = ports.get(0);
+        this.httpsPort = ports.get(1);
+        this.managementPort = ports.get(2);
+    }
+
+    public static WildFly install(Path run, String databaseUrl) throws IOException, InterruptedException {
+        Path base = Files.createDirectory(run.resolve("wildfly"));
+        PathUtils.copyDirectory(Build.wildFlyHome().resolve("standalone"), base);
+        runScript(base, Build.RAR_SCRIPT);
+        runScript(base, Build.BANK_SCRIPT);
+        WildFly wildFly = new WildFly(base, databaseUrl, Loopback.freePorts(3));
+        Files.copy(Build.jarOf(org.postgresql.Driver.class), base.resolve("deployments/postgresql.jar"));
+        wildFly.add(Build.RAR);
+        return wildFly;
+    }
+
+    @Override
+    public void add(Path archive) throws IOException {
+        Files.copy(archive, base.resolve("deployments").resolve(archive.getFileName()));
+    }
+
+    @Override
+    public ChildProcess start() throws IOException {
+        List<String> command = StandaloneCommandBuilder.of(Build.wildFlyHome())
+                .setBaseDirectory(base)
+                .addJavaOptions(javaOptions())
+                .build();
+        ChildProcess server = new ChildProcess("WildFly", inHome(command), base.resolve("console.log"));
+        try (var client = ModelControllerClient.Factory.create(Loopback.HOST, managementPort)) {
+            server.awaitReady(() -> isRunning(client));
+            requireCleanBoot(client);
+            return server;
+        } catch (IOException | RuntimeException e) {
+            server.kill();
+            throw e;
+        }
+    }
+
+    @Override
+    public URI http() {
+        return URI.create("http://%s:%d/".formatted(Loopback.HOST, httpPort));
+    }
+
+    @Override
+    public Path spaceDirectory() {
+        return base.resolve("data/qspace");
+    }
+
+    int managementPort() {
+        return managementPort;
+    }
+
+    List<String> javaOptions() {
+        return List.of(
+                "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.net.preferIPv4Stack=true",
+                "-Djboss.server.base.dir=" + base,
+                "-Djboss.bind.address=" + Loopback.HOST,
+                "-Djboss.bind.address.management=" + Loopback.HOST,
+                "-Djboss.http.port=" + httpPort,
+                "-Djboss.https.port=" + httpsPort,
+                "-Djboss.management.http.port=" + managementPort,
+                "-Dbank.database=" + databaseUrl,
+                // Recovery takes seconds with these, and minutes without.
+                "-Dcom.arjuna.ats.arjuna.recovery.periodicRecoveryPeriod=2",
+                "-Dcom.arjuna.ats.arjuna.recovery.recoveryBackoffPeriod=1",
+                "-Dcom.arjuna.ats.jta.orphanSafetyInterval=1000");
+    }
+
+    private static void runScript(Path base, Path script) throws IOException, InterruptedException {
+        List<String> command = CliCommandBuilder.asModularLauncher(Build.wildFlyHome())
+                .addJavaOptions("-XX:TieredStopAtLevel=1", "-Djboss.server.base.dir=" + base, "-Dqspace.node=itests")
+                .setScriptFile(script)
+                .build();
+        try (var cli = new ChildProcess(script.getFileName().toString(), inHome(command), base.resolve("cli.log"))) {
+            cli.awaitSuccess();
+        }
+    }
+
+    private static ProcessBuilder inHome(List<String> command) {
+        ProcessBuilder process = new ProcessBuilder(command);
+        process.environment().put("JBOSS_HOME", Build.wildFlyHome().toString());
+        return process;
+    }
+
+    private static boolean isRunning(ModelControllerClient client) {
+        try {
+            ModelNode state = client.execute(
+                    Operations.createReadAttributeOperation(new ModelNode().setEmptyList(), "server-state"));
+            return state.get("result").asString().equals("running");
+        } catch (IOException notListeningYet) {
+            return false;
+        }
+    }
+
+    private void requireCleanBoot(ModelControllerClient client) throws IOException {
+        ModelNode management = Operations.createAddress("core-service", "management");
+        ModelNode errors =
+                Operations.readResult(client.execute(Operations.createOperation("read-boot-errors", management)));
+        if (!errors.asList().isEmpty()) {
+            throw new IllegalStateException(
+                    "WildFly started with errors; see " + base.resolve("console.log") + ": " + errors);
+        }
+    }
+}
