@@ -64,6 +64,12 @@ final class BeanEndpoint implements Endpoint {
         return null;
     }
 
+    /** WildFly closes a bean to calls before it deactivates the bean's endpoint. */
+    @Override
+    public boolean wasTurnedAway(Throwable thrown) {
+        return thrown.getClass().getName().equals("org.jboss.as.ejb3.component.EJBComponentUnavailableException");
+    }
+
     @Override
     public void setRollbackOnly() {
         adapter.registry()

@@ -73,6 +73,10 @@ final class Dispatch {
                     ? fail("The service returned null; return Reply.success() or Reply.reject(...)")
                     : answer(reply);
         } catch (Throwable e) {
+            if (endpoint.wasTurnedAway(e)) {
+                reader.excuse();
+                throw new IllegalStateException("Its container is not taking calls", e);
+            }
             // Errors too: a message that overflows the stack is poison like any other.
             LOG.log(DEBUG, () -> plan + " threw", e);
             return fail(Faults.rootCause(e));

@@ -19,6 +19,11 @@ public interface Endpoint extends AutoCloseable {
     @Nullable
     Reply call(Delivery request) throws Exception;
 
+    /** Tells whether {@link #call} threw this because its host turned the call away, as when it is being undeployed. */
+    default boolean wasTurnedAway(Throwable thrown) {
+        return false;
+    }
+
     /** Dooms the global transaction. */
     void setRollbackOnly();
 

@@ -49,6 +49,9 @@ public interface QueueReader extends AutoCloseable {
     /** Gives the cause to record against the message last dequeued if its unit rolls back. */
     void fail(String cause);
 
+    /** Says that the message last dequeued never reached the application, so a rollback counts no delivery. */
+    void excuse();
+
     /**
      * Rejects the message last dequeued. Its unit can then only roll back, and that rollback removes the message and
      * sends this notice in one record. The space addresses and correlates the notice.

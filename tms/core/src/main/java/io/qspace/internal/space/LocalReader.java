@@ -85,6 +85,11 @@ final class LocalReader implements QueueReader {
     }
 
     @Override
+    public void excuse() {
+        mark(taken -> taken.attempts = taken.entry.attempts());
+    }
+
+    @Override
     public void reject(Envelope notice) {
         Optional<Delivery> request = guard.call(() -> Optional.ofNullable(last).map(Dequeued::delivery));
         if (request.isPresent()) {
