@@ -1,5 +1,7 @@
 package io.qspace.itests.demo;
 
+import static org.awaitility.Awaitility.await;
+
 import io.qspace.example.bank.Transfer;
 import io.qspace.itests.demo.Evidence.Answered;
 import io.qspace.itests.harness.BankClient;
@@ -11,6 +13,7 @@ import io.qspace.itests.harness.Postgres;
 import io.qspace.itests.harness.WildFly;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -73,6 +76,7 @@ final class CrashStory implements AutoCloseable {
 
         progress.accept("Collecting the answers by correlation id");
         customers.collect(all);
+        awaitQueueRecovery();
         progress.accept("Stopping the server, and reading the database and the queues");
         server.stop();
         return audit(all);
@@ -112,6 +116,14 @@ final class CrashStory implements AutoCloseable {
         database.awaitResolved(inPostgres);
         progress.accept("The server's own recovery has run; repeating the orders that never reached the bank");
         customers.repeatAllBut(database.orders());
+    }
+
+    /** A branch that is to roll back holds up no answer, so the answers alone do not show that recovery is over. */
+    private void awaitQueueRecovery() {
+        await("the server to resolve its QSpace branches")
+                .atMost(Duration.ofMinutes(1))
+                .ignoreExceptions() // A copy of a running space may be torn.
+                .until(() -> readSpace().inDoubt().isEmpty());
     }
 
     private Account audit(List<Transfer> all) throws IOException {

@@ -20,14 +20,21 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 
-/** What the queue space of a stopped or killed server holds. Messages held by a branch in doubt are not listed. */
+/** What the queue space of a server holds. Messages held by a branch in doubt are not listed. */
 record SpaceContents(List<String> inDoubt, List<Answered> answers, List<String> unprocessed) {
     private static final Duration LONGEST_RETRY_DELAY = Duration.ofSeconds(15);
 
     /** Reads a copy, so that the server finds its files just as the crash left them. */
     static SpaceContents read(Path space, Path copy) throws IOException {
-        PathUtils.copyDirectory(space, Files.createDirectory(copy));
-        String url = "qspace:file:" + copy + "?mustExist=true";
+        try {
+            PathUtils.copyDirectory(space, Files.createDirectory(copy));
+            return open("qspace:file:" + copy + "?mustExist=true");
+        } finally {
+            PathUtils.deleteDirectory(copy);
+        }
+    }
+
+    private static SpaceContents open(String url) {
         try (var opened = Space.open(SpaceUrl.parse(url));
                 var session = opened.openSession();
                 var client = QueueSpaceClient.open(url);
@@ -46,8 +53,6 @@ record SpaceContents(List<String> inDoubt, List<Answered> answers, List<String> 
                     drain(queues, wait, TRANSFER, SPACE_ERROR_QUEUE).stream()
                             .map(SpaceContents::transferOf)
                             .toList());
-        } finally {
-            PathUtils.deleteDirectory(copy);
         }
     }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 public class InjectedContextIT {
     @Deployment
     public static WebArchive deployment() {
-        return Archives.forTest(InjectedContextIT.class).addClasses(Sender.class, Declarations.class, Responder.class);
+        return Archives.forTest(InjectedContextIT.class).addClasses(Sender.class, Responder.class);
     }
 
     @Inject

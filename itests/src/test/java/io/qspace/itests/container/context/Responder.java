@@ -5,6 +5,7 @@ import jakarta.ejb.EJBException;
 import jakarta.ejb.MessageDriven;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSDestinationDefinition;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
@@ -12,6 +13,12 @@ import jakarta.jms.MessageListener;
 @MessageDriven(
         activationConfig =
                 @ActivationConfigProperty(propertyName = "destinationLookup", propertyValue = "java:app/jms/Inbox"))
+@JMSDestinationDefinition(
+        name = "java:app/jms/Inbox",
+        interfaceName = "jakarta.jms.Queue",
+        resourceAdapter = "qspace",
+        className = "io.qspace.ra.QSpaceQueue",
+        properties = "name=CONTEXT.INBOX")
 public class Responder implements MessageListener {
     @Inject
     private JMSContext jms;

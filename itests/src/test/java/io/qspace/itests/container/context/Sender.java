@@ -19,7 +19,7 @@ import jakarta.jms.Queue;
         name = "java:app/jms/Declared",
         interfaceName = "jakarta.jms.Queue",
         resourceAdapter = "qspace",
-        destinationName = "CONTEXT.DECLARED",
+        className = "io.qspace.ra.QSpaceQueue",
         properties = "name=CONTEXT.DECLARED")
 public class Sender {
     @Inject

@@ -56,7 +56,7 @@ public class AdapterRedeploymentIT {
                 .hasMessageContaining(spaceDirectory().toString());
         deployer.undeploy("bank");
 
-        manageAdapter("undeploy");
+        undeployAdapter();
         try (var space = QueueSpaceClient.open(url);
                 var queues = space.connect()) {
             assertThat(queues.depth("TRANSFER") + queues.depth("ANSWERS")).isEqualTo(transfers.size());
@@ -99,7 +99,21 @@ public class AdapterRedeploymentIT {
     }
 
     private void manageAdapter(String operation) throws IOException {
-        execute(Operations.createOperation(operation, Operations.createAddress("deployment", "qspace.rar")));
+        execute(Operations.createOperation(operation, adapter()));
+    }
+
+    /** WildFly complains, as every deployment needs the default JMS factory, even the JDBC driver's. So insist. */
+    private void undeployAdapter() throws IOException {
+        ModelNode undeploy = Operations.createOperation("undeploy", adapter());
+        undeploy.get("operation-headers", "rollback-on-runtime-failure").set(false);
+        server.getControllerClient().execute(undeploy);
+        assertThat(execute(Operations.createReadAttributeOperation(adapter(), "status"))
+                        .asString())
+                .isEqualTo("STOPPED");
+    }
+
+    private static ModelNode adapter() {
+        return Operations.createAddress("deployment", "qspace.rar");
     }
 
     private Path spaceDirectory() throws IOException {

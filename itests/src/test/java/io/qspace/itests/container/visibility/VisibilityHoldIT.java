@@ -39,7 +39,7 @@ public class VisibilityHoldIT {
 
     @Deployment(name = "unheld", order = 2)
     public static WebArchive unheld() {
-        return ShrinkWrap.create(WebArchive.class, "unheld.war")
+        return ShrinkWrap.create(WebArchive.class, "WithoutHold.war")
                 .merge(Archives.forTest(VisibilityHoldIT.class, "unheld"))
                 .addClasses(BetweenCommits.class, Watched.class);
     }
