@@ -16,8 +16,10 @@
   <properties>
     <errorprone.options>-Xplugin:ErrorProne -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource</errorprone.options>
     <skipTests>false</skipTests>
+    <!-- Failsafe does not heed skipTests by itself. -->
+    <skipITs>${skipTests}</skipITs>
     <wildfly.version>39.0.1.Final</wildfly.version>
-    <wildfly.skip>${skipTests}</wildfly.skip>
+    <wildfly.skip>${skipITs}</wildfly.skip>
     <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
   </properties>
 
