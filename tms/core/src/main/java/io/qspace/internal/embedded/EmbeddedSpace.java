@@ -12,19 +12,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class EmbeddedSpace implements Space {
     private final SharedEngine shared;
     private final SpaceUrl url;
+    private final boolean asTool;
     private final SpaceIdentity identity;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    EmbeddedSpace(SharedEngine shared, SpaceUrl url) {
+    EmbeddedSpace(SharedEngine shared, SpaceUrl url, boolean asTool) {
         this.shared = shared;
         this.url = url;
-        this.identity = shared.acquire(url.name()).identity();
-        if (!url.name().orElse(identity.name()).equals(identity.name())) {
+        this.asTool = asTool;
+        this.identity = shared.acquire(url.name(), asTool).identity();
+        try {
+            FileSpaceProvider.requireName(url, identity);
+        } catch (QSpaceException e) {
             shared.release();
-            throw new QSpaceException(
-                    Reason.INVALID_URL,
-                    "Cannot use URL '%s': the space there is named %s; mend the name or the directory"
-                            .formatted(url, identity.name()));
+            throw e;
         }
     }
 
@@ -38,7 +39,7 @@ final class EmbeddedSpace implements Space {
         if (closed.get()) {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");
         }
-        return shared.openSession(principal, url.autoCreate());
+        return shared.openSession(principal, url.autoCreate(), asTool);
     }
 
     @Override

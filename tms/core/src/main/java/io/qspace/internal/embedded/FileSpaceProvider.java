@@ -4,6 +4,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceProvider;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
@@ -22,6 +23,28 @@ public final class FileSpaceProvider implements SpaceProvider {
 
     @Override
     public Space open(SpaceUrl url) {
+        return open(url, false);
+    }
+
+    /**
+     * Opens a stopped space for a short job: with no listener, and so that an owner that starts meanwhile waits. Throws
+     * {@link Reason#SPACE_IN_USE} at once if another process or class loader has it open.
+     */
+    public Space openAsTool(SpaceUrl url) {
+        return open(url, true);
+    }
+
+    /** Refuses a space that has another name than its URL says. */
+    public static void requireName(SpaceUrl url, SpaceIdentity identity) {
+        if (!url.name().orElse(identity.name()).equals(identity.name())) {
+            throw new QSpaceException(
+                    Reason.INVALID_URL,
+                    "Cannot use URL '%s': the space there is named %s; mend the name or the directory"
+                            .formatted(url, identity.name()));
+        }
+    }
+
+    private static Space open(SpaceUrl url, boolean asTool) {
         Path directory = directoryOf(url);
         try {
             if (Files.exists(directory) && !Files.isDirectory(directory)) {
@@ -33,13 +56,14 @@ public final class FileSpaceProvider implements SpaceProvider {
                 SharedEngine.requireSpaceIn(directory);
             }
             LocalDisk.createDirectory(directory);
-            return new EmbeddedSpace(SharedEngine.of(directory.toRealPath()), url);
+            return new EmbeddedSpace(SharedEngine.of(directory.toRealPath()), url, asTool);
         } catch (IOException e) {
             throw SharedEngine.cannotOpen(directory, e);
         }
     }
 
-    private static Path directoryOf(SpaceUrl url) {
+    /** Returns the absolute path that a {@code qspace:file:} URL names. */
+    public static Path directoryOf(SpaceUrl url) {
         try {
             return Path.of(url.location().substring(PREFIX.length())).toAbsolutePath();
         } catch (InvalidPathException e) {

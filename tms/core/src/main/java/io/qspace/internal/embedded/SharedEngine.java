@@ -18,18 +18,24 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one engine of a directory in this class loader: opened for its first user, reopened after a failure, and closed
- * after its last user. Its monitor guards it, so a slow recovery delays no other directory.
+ * after its last user. Its own mutex guards it, so a slow recovery delays no other directory.
+ *
+ * <p>While all its users have been tools, it locks the directory as a tool and does not listen.
  */
 final class SharedEngine {
     private static final System.Logger LOG = System.getLogger(SharedEngine.class.getName());
     private static final Map<Path, SharedEngine> BY_DIRECTORY = new ConcurrentHashMap<>();
 
     private final Path directory;
+    private final ReentrantLock mutex = new ReentrantLock();
     private @Nullable DirectoryLock lock;
+    private boolean owner;
+    private @Nullable Closeable listener;
     private @Nullable Engine engine;
     private int users;
 
@@ -59,22 +65,26 @@ final class SharedEngine {
     }
 
     /** Adds a user. A new space gets the name given, else its directory's. */
-    synchronized Engine acquire(Optional<String> name) {
-        users++;
+    Engine acquire(Optional<String> name, boolean asTool) {
+        mutex.lock();
         try {
-            return workingEngine(name);
-        } catch (IOException e) {
-            release();
-            throw cannotOpen(directory, e);
+            users++;
+            Engine working = workingEngine(name, asTool);
+            if (!asTool && listener == null) {
+                listener = Listeners.start(directory, this::openGuestSession);
+            }
+            return working;
         } catch (RuntimeException | Error e) {
             release();
             throw e;
+        } finally {
+            mutex.unlock();
         }
     }
 
     /** Opens a session, which is a user until it is closed. */
-    synchronized SpaceSession openSession(String principal, boolean autoCreate) {
-        Engine working = acquire(Optional.empty());
+    SpaceSession openSession(String principal, boolean autoCreate, boolean asTool) {
+        Engine working = acquire(Optional.empty(), asTool);
         try {
             return working.openSession(principal, autoCreate, this::release);
         } catch (RuntimeException e) {
@@ -83,31 +93,73 @@ final class SharedEngine {
         }
     }
 
-    synchronized void release() {
-        if (--users == 0) {
-            close(engine);
-            engine = null;
-            close(lock);
-            lock = null;
+    void release() {
+        mutex.lock();
+        try {
+            if (--users == 0) {
+                close(listener);
+                listener = null;
+                close(engine);
+                engine = null;
+                close(lock);
+                lock = null;
+            }
+        } finally {
+            mutex.unlock();
         }
     }
 
-    private Engine workingEngine(Optional<String> name) throws IOException {
-        if (engine != null && engine.isWorking()) {
-            return engine;
+    /**
+     * A guest is no user, so that a tool cannot keep the owner from stopping. The owner holds the mutex while it waits
+     * for the listener's threads, and interrupts those that wait here.
+     */
+    private SpaceSession openGuestSession(String principal, boolean autoCreate) {
+        try {
+            mutex.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while opening the space in " + directory, e);
         }
+        try {
+            if (users == 0) {
+                throw new QSpaceException(Reason.UNAVAILABLE, "The space in " + directory + " was closed; try again");
+            }
+            return workingEngine(Optional.empty(), false).openSession(principal, autoCreate, () -> {});
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    private Engine workingEngine(Optional<String> name, boolean asTool) {
+        try {
+            boolean wasOpen = lock != null;
+            lockDirectory(asTool);
+            if (engine != null && engine.isWorking()) {
+                return engine;
+            }
+            if (wasOpen) {
+                // A volume that failed and went away must not come back as an empty space.
+                close(engine);
+                engine = null;
+                requireSpaceIn(directory);
+            }
+            Engine opened = Engine.open(Environment.on(new LocalDisk(directory)), name.orElseGet(this::defaultName));
+            opened.startHousekeeping();
+            engine = opened;
+            return opened;
+        } catch (IOException e) {
+            throw cannotOpen(directory, e);
+        }
+    }
+
+    private void lockDirectory(boolean asTool) throws IOException {
         if (lock == null) {
-            lock = DirectoryLock.acquire(directory);
-        } else {
-            // A volume that failed and went away must not come back as an empty space.
-            close(engine);
-            engine = null;
-            requireSpaceIn(directory);
+            lock = asTool ? DirectoryLock.acquireAsTool(directory) : DirectoryLock.acquire(directory);
+            owner = !asTool;
+        } else if (!asTool && !owner) {
+            lock.promote();
+            owner = true;
         }
-        Engine opened = Engine.open(Environment.on(new LocalDisk(directory)), name.orElseGet(this::defaultName));
-        opened.startHousekeeping();
-        engine = opened;
-        return opened;
     }
 
     private String defaultName() {
