@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>io.qspace</groupId>
+        <artifactId>qspace-net</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qspace</groupId>
         <artifactId>qspace-ra-impl</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -15,5 +15,6 @@
 
   <modules>
     <module>core</module>
+    <module>net</module>
   </modules>
 </project>

@@ -1,0 +1,281 @@
+package io.qspace.internal.net;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.UnitId;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javax.transaction.xa.XAException;
+
+/**
+ * A method of the port as a value: what the client sends, and what the server does with it. A record's name and the
+ * order of its components are the protocol, as {@link Codecs} explains.
+ *
+ * @param <R> the result
+ */
+sealed interface Call<R> {
+    R perform(ServedSession served) throws XAException;
+
+    default Type resultType() {
+        return Codecs.resultOf(getClass(), Call.class);
+    }
+
+    record Done() {}
+
+    /** A call with no result. */
+    sealed interface Action extends Call<Done> {
+        void run(ServedSession served) throws XAException;
+
+        @Override
+        default Done perform(ServedSession served) throws XAException {
+            run(served);
+            return new Done();
+        }
+    }
+
+    record Open(String directory, String principal, boolean autoCreate) implements Call<SpaceIdentity> {
+        @Override
+        public SpaceIdentity perform(ServedSession served) {
+            return served.open(directory, principal, autoCreate);
+        }
+    }
+
+    record Check() implements Call<Boolean> {
+        @Override
+        public Boolean perform(ServedSession served) {
+            return served.session().isUsable();
+        }
+    }
+
+    record Put(String queue, Envelope envelope, Scope scope) implements Call<Receipt> {
+        @Override
+        public Receipt perform(ServedSession served) {
+            return served.session().put(queue, envelope, scope);
+        }
+    }
+
+    record PutOrPark(String queue, Envelope envelope, Scope scope) implements Call<Receipt> {
+        @Override
+        public Receipt perform(ServedSession served) {
+            return served.session().putOrPark(queue, envelope, scope);
+        }
+    }
+
+    record Administer<R>(Command<R> command) implements Call<R> {
+        @Override
+        public R perform(ServedSession served) {
+            return served.session().administer(command);
+        }
+
+        @Override
+        public Type resultType() {
+            return Codecs.resultOf(command.getClass(), Command.class);
+        }
+    }
+
+    record Begin() implements Call<UnitId> {
+        @Override
+        public UnitId perform(ServedSession served) {
+            return served.session().begin();
+        }
+    }
+
+    record Commit() implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.session().commit();
+        }
+    }
+
+    record Rollback() implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.session().rollback();
+        }
+    }
+
+    record XaStart(BranchId branch, int flags, Duration timeout) implements Call<UnitId> {
+        @Override
+        public UnitId perform(ServedSession served) throws XAException {
+            return served.session().xaStart(branch, flags, timeout);
+        }
+    }
+
+    record XaEnd(BranchId branch, int flags) implements Action {
+        @Override
+        public void run(ServedSession served) throws XAException {
+            served.session().xaEnd(branch, flags);
+        }
+    }
+
+    record XaPrepare(BranchId branch) implements Call<Integer> {
+        @Override
+        public Integer perform(ServedSession served) throws XAException {
+            return served.session().xaPrepare(branch);
+        }
+    }
+
+    record XaCommit(BranchId branch, boolean onePhase) implements Action {
+        @Override
+        public void run(ServedSession served) throws XAException {
+            served.session().xaCommit(branch, onePhase);
+        }
+    }
+
+    record XaRollback(BranchId branch) implements Action {
+        @Override
+        public void run(ServedSession served) throws XAException {
+            served.session().xaRollback(branch);
+        }
+    }
+
+    record XaForget(BranchId branch) implements Action {
+        @Override
+        public void run(ServedSession served) throws XAException {
+            served.session().xaForget(branch);
+        }
+    }
+
+    record XaRecover() implements Call<List<BranchId>> {
+        @Override
+        public List<BranchId> perform(ServedSession served) throws XAException {
+            return served.session().xaRecover();
+        }
+    }
+
+    record Hold(UnitId unit, Duration bound) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.session().hold(unit, bound);
+        }
+    }
+
+    record Reveal(UnitId unit) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.session().reveal(unit);
+        }
+    }
+
+    record AskOutcome(UnitId unit) implements Call<Outcome> {
+        @Override
+        public Outcome perform(ServedSession served) {
+            return served.session().outcome(unit);
+        }
+    }
+
+    record Reset() implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reset();
+        }
+    }
+
+    record Close() implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.close();
+        }
+    }
+
+    record OpenReader(String queue, Match match) implements Call<Long> {
+        @Override
+        public Long perform(ServedSession served) {
+            return served.openReader(queue, match);
+        }
+    }
+
+    record Get(long reader, Scope scope, Duration patience) implements Call<Optional<Delivery>> {
+        @Override
+        public Optional<Delivery> perform(ServedSession served) {
+            return served.reader(reader).get(scope, patience);
+        }
+    }
+
+    record Claim(long reader, Duration patience) implements Call<Optional<QueueReader.Claim>> {
+        @Override
+        public Optional<QueueReader.Claim> perform(ServedSession served) {
+            return served.reader(reader).claim(patience);
+        }
+    }
+
+    record Accept(long reader, Scope scope) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).accept(scope);
+        }
+    }
+
+    record Release(long reader) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).release();
+        }
+    }
+
+    record Attempt(long reader, boolean alone) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).attempt(alone);
+        }
+    }
+
+    record Fail(long reader, String cause) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).fail(cause);
+        }
+    }
+
+    record Excuse(long reader) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).excuse();
+        }
+    }
+
+    record Reject(long reader, Envelope notice) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).reject(notice);
+        }
+    }
+
+    record Browse(long reader) implements Call<Optional<Delivery>> {
+        @Override
+        public Optional<Delivery> perform(ServedSession served) {
+            return served.reader(reader).browse();
+        }
+    }
+
+    record Pause(long reader) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).pause();
+        }
+    }
+
+    record Resume(long reader) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.reader(reader).resume();
+        }
+    }
+
+    record CloseReader(long reader) implements Action {
+        @Override
+        public void run(ServedSession served) {
+            served.closeReader(reader);
+        }
+    }
+}

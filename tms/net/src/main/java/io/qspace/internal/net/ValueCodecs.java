@@ -1,0 +1,141 @@
+package io.qspace.internal.net;
+
+import static java.util.Map.entry;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.MessageId;
+import io.qspace.api.QueueDefinition;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.BranchId;
+import io.qspace.internal.record.FieldWriter;
+import io.qspace.internal.record.Fields;
+import io.qspace.internal.record.LogRecord.QueueDefined;
+import io.qspace.internal.record.MessageCodec;
+import io.qspace.internal.record.RecordCodec;
+import io.qspace.internal.record.StoredMessage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The values that are not records. Messages and queue definitions travel as the log stores them. */
+final class ValueCodecs {
+    static final Codec<String> TEXT = Codec.of(FieldWriter::text, Fields::text);
+
+    private static final Codec<Boolean> FLAG = Codec.of(FieldWriter::flag, Fields::flag);
+    private static final Codec<Integer> INTEGER = Codec.<Integer>of(FieldWriter::number, Fields::integer);
+    private static final Codec<Long> NUMBER = Codec.of(FieldWriter::number, Fields::number);
+    private static final Codec<Duration> DURATION = Codec.nested(
+            (out, duration) -> out.number(1, duration.getSeconds()).number(2, duration.getNano()),
+            in -> Duration.ofSeconds(in.number(1), in.integer(2)));
+    private static final Codec<Instant> INSTANT = Codec.nested(
+            (out, instant) -> out.number(1, instant.getEpochSecond()).number(2, instant.getNano()),
+            in -> Instant.ofEpochSecond(in.number(1), in.integer(2)));
+    private static final Codec<UUID> UNIQUE_ID = Codec.nested(
+            (out, id) -> out.number(1, id.getMostSignificantBits()).number(2, id.getLeastSignificantBits()),
+            in -> new UUID(in.number(1), in.number(2)));
+    private static final Codec<BranchId> BRANCH = Codec.nested(
+            (out, id) -> out.number(1, id.getFormatId())
+                    .bytes(2, id.getGlobalTransactionId())
+                    .bytes(3, id.getBranchQualifier()),
+            in -> new BranchId(in.integer(1), in.bytes(2), in.bytes(3)));
+    private static final Codec<QueueDefinition> DEFINITION = Codec.of(
+            (out, tag, definition) -> out.bytes(tag, RecordCodec.encode(new QueueDefined(0, definition))),
+            (in, tag) -> ((QueueDefined) Codec.one(in, tag, RecordCodec::decode)).definition());
+    private static final Codec<StoredMessage> MESSAGE = Codec.of(
+            (out, tag, message) -> out.bytes(tag, MessageCodec.encode(0, message)),
+            (in, tag) -> Codec.one(in, tag, MessageCodec::decodeMessage));
+
+    private static final MessageId NO_ID_YET = MessageId.of(new byte[24]);
+
+    static final Map<Class<?>, Codec<?>> BY_TYPE = Map.ofEntries(
+            entry(boolean.class, FLAG),
+            entry(Boolean.class, FLAG),
+            entry(int.class, INTEGER),
+            entry(Integer.class, INTEGER),
+            entry(long.class, NUMBER),
+            entry(Long.class, NUMBER),
+            entry(String.class, TEXT),
+            entry(Duration.class, DURATION),
+            entry(Instant.class, INSTANT),
+            entry(UUID.class, UNIQUE_ID),
+            entry(BranchId.class, BRANCH),
+            entry(QueueDefinition.class, DEFINITION),
+            entry(Envelope.class, Codec.nested(ValueCodecs::writeEnvelope, ValueCodecs::readEnvelope)),
+            entry(Delivery.class, Codec.nested(ValueCodecs::writeDelivery, ValueCodecs::readDelivery)),
+            entry(Receipt.class, Codec.nested(ValueCodecs::writeReceipt, ValueCodecs::readReceipt)),
+            entry(Match.class, Codec.nested(ValueCodecs::writeMatch, ValueCodecs::readMatch)));
+
+    private ValueCodecs() {}
+
+    /** Adds what a sender may say and the log does not keep. */
+    private static void writeEnvelope(FieldWriter out, Envelope envelope) {
+        out.text(2, envelope.idempotencyKey().orElse(null));
+        DURATION.list().write(out, 3, envelope.availableAfter().stream().toList());
+        DURATION.list().write(out, 4, envelope.expiresAfter().stream().toList());
+        MESSAGE.write(out, 1, new StoredMessage(NO_ID_YET, 0, "", envelope));
+    }
+
+    private static Envelope readEnvelope(Fields in) {
+        Envelope envelope = MESSAGE.read(in, 1).envelope();
+        String key = in.optionalText(2);
+        List<Duration> delay = DURATION.list().read(in, 3);
+        List<Duration> lifetime = DURATION.list().read(in, 4);
+        envelope = key == null ? envelope : envelope.onlyOnce(key);
+        envelope = delay.isEmpty() ? envelope : envelope.availableAfter(delay.get(0));
+        return lifetime.isEmpty() ? envelope : envelope.expiresAfter(lifetime.get(0));
+    }
+
+    private static void writeDelivery(FieldWriter out, Delivery delivery) {
+        out.text(2, delivery.queue()).number(3, delivery.deliveryCount());
+        delivery.failure().ifPresent(failure -> out.bytes(4, MessageCodec.encode(0, failure)));
+        long enqueuedAt = delivery.enqueuedAt().toEpochMilli();
+        MESSAGE.write(out, 1, new StoredMessage(delivery.id(), enqueuedAt, delivery.sender(), delivery.envelope()));
+    }
+
+    private static Delivery readDelivery(Fields in) {
+        StoredMessage message = MESSAGE.read(in, 1);
+        Delivery delivery = Delivery.of(in.text(2), message.envelope())
+                .withId(message.id())
+                .withEnqueuedAt(Instant.ofEpochMilli(message.enqueuedAt()))
+                .withSender(message.sender())
+                .withDeliveryCount(in.integer(3));
+        return in.all(4, MessageCodec::decodeNote).stream()
+                .findFirst()
+                .map(delivery::withFailure)
+                .orElse(delivery);
+    }
+
+    private static void writeReceipt(FieldWriter out, Receipt receipt) {
+        out.bytes(1, receipt.id().toBytes()).flag(3, receipt.isDuplicate());
+        INSTANT.write(out, 2, receipt.enqueuedAt());
+    }
+
+    private static Receipt readReceipt(Fields in) {
+        MessageId id = MessageId.of(in.bytes(1));
+        Instant enqueuedAt = INSTANT.read(in, 2);
+        return in.flag(3) ? Receipt.duplicateOf(id, enqueuedAt) : Receipt.of(id, enqueuedAt);
+    }
+
+    private static void writeMatch(FieldWriter out, Match match) {
+        out.bytes(1, match.messageId().map(MessageId::toBytes).orElse(null))
+                .text(2, match.correlationId().orElse(null))
+                .text(3, match.selector().orElse(null));
+    }
+
+    private static Match readMatch(Fields in) {
+        byte[] messageId = in.optionalBytes(1);
+        String correlationId = in.optionalText(2);
+        String selector = in.optionalText(3);
+        if (messageId != null) {
+            return Match.messageId(MessageId.of(messageId));
+        }
+        if (correlationId != null) {
+            return Match.correlationId(correlationId);
+        }
+        return selector != null ? Match.selector(selector) : Match.any();
+    }
+}

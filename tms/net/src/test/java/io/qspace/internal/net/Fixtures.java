@@ -1,0 +1,38 @@
+package io.qspace.internal.net;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Match;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.SpaceUrl;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+final class Fixtures {
+    private Fixtures() {}
+
+    static SpaceUrl url(Path directory, String... options) {
+        return SpaceUrl.parse("qspace:file:" + directory + "?" + String.join("&", options));
+    }
+
+    /** Takes what is available on queue Q. */
+    static List<String> drain(SpaceSession session) {
+        try (QueueReader reader = session.openReader("Q", Match.any())) {
+            return Stream.generate(() -> reader.get(Scope.AUTO_COMMIT, Duration.ZERO))
+                    .takeWhile(Optional::isPresent)
+                    .flatMap(Optional::stream)
+                    .map(Delivery::text)
+                    .toList();
+        }
+    }
+
+    static ConditionFactory eventually() {
+        return Awaitility.await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofMinutes(1));
+    }
+}
