@@ -140,7 +140,17 @@ public final class QueueDefinition {
 
     @Override
     public String toString() {
-        return "QueueDefinition" + values();
+        return ("queue %s (order %s, maxDeliveries %d, retryDelays %s, errorQueue %s, maxDepth %d, maxBodyBytes %d,"
+                        + " idempotencyWindow %s)")
+                .formatted(
+                        name,
+                        order(),
+                        maxDeliveries(),
+                        retryDelays(),
+                        errorQueue().orElse(SPACE_ERROR_QUEUE),
+                        maxDepth(),
+                        maxBodyBytes(),
+                        idempotencyWindow());
     }
 
     private List<Object> values() {

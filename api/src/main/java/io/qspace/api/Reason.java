@@ -14,6 +14,12 @@ public enum Reason {
     UNKNOWN_QUEUE,
     /** The queue holds as many messages as its definition allows. */
     QUEUE_FULL,
+    /** The queue takes no messages from this caller. */
+    PUT_INHIBITED,
+    /** The queue can be browsed but not consumed. */
+    GET_INHIBITED,
+    /** The disk has no room for new messages. Dequeues, commits and rollbacks go on. */
+    DISK_FULL,
     /** The queue has readers, or belongs to another connection. */
     QUEUE_IN_USE,
     /** The body is larger than the queue allows, or the other fields are larger than any message's may be. */

@@ -161,6 +161,11 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
+    public synchronized long usableBytes() {
+        return Math.max(0, capacity - usedBytes());
+    }
+
+    @Override
     public String describe(String name) {
         return name;
     }

@@ -13,7 +13,7 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
-import io.qspace.internal.space.Environment;
+import io.qspace.internal.store.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -22,6 +22,9 @@ public interface Disk {
 
     void syncDirectory() throws IOException;
 
+    /** Estimates the room left. A write may fail before it is used up, or succeed after. */
+    long usableBytes() throws IOException;
+
     /** Returns a file's full name, for error messages; the empty name stands for the directory. */
     String describe(String name);
 }

@@ -102,6 +102,11 @@ public final class LocalDisk implements Disk {
     }
 
     @Override
+    public long usableBytes() {
+        return directory.toFile().getUsableSpace();
+    }
+
+    @Override
     public String describe(String name) {
         return directory.resolve(name).toString();
     }

@@ -10,7 +10,7 @@ import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Segments;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
-import io.qspace.internal.space.Environment;
+import io.qspace.internal.store.Environment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

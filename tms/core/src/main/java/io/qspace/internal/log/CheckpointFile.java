@@ -11,8 +11,8 @@ import java.util.function.Consumer;
  * seal. It is replaced atomically, so it is either whole or damaged, never torn.
  */
 public final class CheckpointFile {
-    private static final String NAME = "checkpoint";
-    private static final String UNFINISHED = "checkpoint.tmp";
+    static final String NAME = "checkpoint";
+    private static final String NEXT = "checkpoint.next";
 
     /** Bounds the dirty pages that a commit's own sync could get stuck behind. */
     private static final int BYTES_BETWEEN_SYNCS = 4 << 20;
@@ -37,29 +37,31 @@ public final class CheckpointFile {
         return disk.describe(NAME);
     }
 
+    /** Sets room aside for the next checkpoint, which is written over it. A full disk cannot be reclaimed without one. */
+    public static void reserve(Disk disk, long bytes) throws IOException {
+        try (DiskFile file = openNext(disk)) {
+            Segments.erase(file, Math.min(file.length(), bytes), bytes);
+        }
+    }
+
     /** Replaces the checkpoint durably. */
     public static void write(Disk disk, UUID space, long salt, Contents contents) throws IOException {
-        try {
-            DiskFile file = disk.create(UNFINISHED);
-            try (FrameWriter frames = new FrameWriter(file, salt, FileHeader.BYTES)) {
-                new FileHeader(FileHeader.CHECKPOINT, space, 0, salt, 0).write(file);
-                Blocks blocks = new Blocks(frames);
-                contents.writeTo(blocks);
-                frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
-                frames.sync();
-            }
-            disk.rename(UNFINISHED, NAME);
-        } catch (IOException e) {
-            disk.delete(UNFINISHED);
-            throw e;
+        DiskFile file = openNext(disk);
+        try (FrameWriter frames = new FrameWriter(file, salt, FileHeader.BYTES)) {
+            new FileHeader(FileHeader.CHECKPOINT, space, 0, salt, 0).write(file);
+            Blocks blocks = new Blocks(frames);
+            contents.writeTo(blocks);
+            frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
+            frames.sync();
         }
+        disk.rename(NEXT, NAME);
         disk.syncDirectory();
     }
 
-    /** Hands over every block. One that the consumer refuses with {@link IllegalArgumentException} is damage. */
+    /** Hands over every block. One that the consumer cannot make sense of is damage. */
     public static void read(Disk disk, Consumer<byte[]> blocks) throws IOException {
         String path = describe(disk);
-        try (DiskFile file = disk.openForReading(NAME)) {
+        try (DiskFile file = Segments.openFile(disk, NAME, false)) {
             FrameScanner scanner = new FrameScanner(
                     file, FileHeader.read(file, path, FileHeader.CHECKPOINT).salt());
             RecordAssembler assembler = new RecordAssembler();
@@ -72,18 +74,18 @@ public final class CheckpointFile {
                 if (frame.kind() == Frame.SEAL) {
                     return;
                 }
-                if (frame.kind() == Frame.PART) {
-                    assembler.addPart(scanner.payload(offset, frame));
-                } else {
-                    try {
-                        blocks.accept(assembler.finish(scanner.payload(offset, frame)));
-                    } catch (IllegalArgumentException e) {
-                        throw Damage.at(path, offset, String.valueOf(e.getMessage()));
-                    }
+                try {
+                    assembler.add(frame, scanner.payload(offset, frame), blocks);
+                } catch (IllegalArgumentException | IllegalStateException e) {
+                    throw Damage.at(path, offset, String.valueOf(e.getMessage()));
                 }
                 offset += frame.span();
             }
         }
+    }
+
+    private static DiskFile openNext(Disk disk) throws IOException {
+        return disk.list().contains(NEXT) ? disk.openForWriting(NEXT) : disk.create(NEXT);
     }
 
     private static final class Blocks implements BlockSink {
@@ -97,7 +99,7 @@ public final class CheckpointFile {
 
         @Override
         public void add(byte[] block) throws IOException {
-            sequence = frames.add(Frame.RECORD, block, sequence, 0);
+            sequence = frames.add(Frame.WHOLE, block, sequence, 0);
             if (frames.offset() - syncedOffset > BYTES_BETWEEN_SYNCS) {
                 frames.sync();
                 syncedOffset = frames.offset();

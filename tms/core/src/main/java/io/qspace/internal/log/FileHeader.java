@@ -48,12 +48,37 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
         if (file.length() < BYTES) {
             throw Damage.at(path, file.length(), "the file ends inside its header");
         }
-        byte[] raw = new byte[BYTES];
-        file.read(0, raw, 0, BYTES);
+        byte[] raw = rawHeaderOf(file);
         ByteBuffer bytes = ByteBuffer.wrap(raw);
-        if (bytes.getLong(0) != magic || bytes.getInt(CHECKSUM_AT) != checksum(raw)) {
+        if (bytes.getLong(0) != magic || !isIntact(raw)) {
             throw Damage.at(path, 0, "the header fails its checksum");
         }
+        return parse(bytes, path);
+    }
+
+    /** Makes the best of a header, since without its salt no frame of the file can be read. Mends one flipped bit. */
+    static FileHeader salvage(DiskFile file, String path) throws IOException {
+        byte[] raw = rawHeaderOf(file);
+        for (int bit = 0; bit < BYTES * Byte.SIZE && !isIntact(raw); bit++) {
+            byte[] mended = raw.clone();
+            mended[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+            raw = isIntact(mended) ? mended : raw;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(raw);
+        return parse(isIntact(raw) ? bytes : bytes.putInt(8, FORMAT_LEVEL).putInt(12, NO_CIPHER), path);
+    }
+
+    private static byte[] rawHeaderOf(DiskFile file) throws IOException {
+        byte[] raw = new byte[BYTES];
+        file.read(0, raw, 0, (int) Math.min(BYTES, file.length()));
+        return raw;
+    }
+
+    private static boolean isIntact(byte[] raw) {
+        return ByteBuffer.wrap(raw).getInt(CHECKSUM_AT) == checksum(raw);
+    }
+
+    private static FileHeader parse(ByteBuffer bytes, String path) {
         if (bytes.getInt(8) != FORMAT_LEVEL || bytes.getInt(12) != NO_CIPHER) {
             throw new QSpaceException(
                     Reason.UNSUPPORTED_FORMAT,
@@ -61,7 +86,7 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
                             .formatted(path, bytes.getInt(8), bytes.getInt(12), FORMAT_LEVEL));
         }
         UUID space = new UUID(bytes.getLong(24), bytes.getLong(32));
-        return new FileHeader(magic, space, bytes.getInt(40), bytes.getLong(44), bytes.getLong(52));
+        return new FileHeader(bytes.getLong(0), space, bytes.getInt(40), bytes.getLong(44), bytes.getLong(52));
     }
 
     private static int checksum(byte[] header) {

@@ -5,8 +5,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bounded, checksummed unit of storage. A record larger than {@link #MAX_PAYLOAD} is a run of {@link #PART} frames
- * that counts only once its {@link #RECORD} frame follows.
+ * The bounded, checksummed unit of storage. A record larger than {@link #MAX_PAYLOAD} is a run of frames
+ * from {@link #FIRST} to {@link #LAST}, and counts only if all are there.
  *
  * <pre>
  *  0  CRC32C of the file's salt and of bytes 4 onwards (4)
@@ -20,14 +20,14 @@ record Frame(int kind, int length, long sequence, long synced) {
     static final int HEADER_BYTES = 24;
     static final int MAX_PAYLOAD = 256 * 1024;
 
-    /** A whole record, or the last part of one. */
-    static final int RECORD = 1;
-    /** More of the record follows. */
-    static final int PART = 2;
+    static final int WHOLE = 1;
+    static final int FIRST = 2;
+    static final int MIDDLE = 3;
+    static final int LAST = 4;
     /** The log goes on in the next segment, which therefore must exist. */
-    static final int NEXT_SEGMENT = 3;
+    static final int NEXT_SEGMENT = 5;
     /** A clean close. It vouches for the last batch, which no other frame does. */
-    static final int SEAL = 4;
+    static final int SEAL = 6;
 
     private static final int LENGTH_MASK = 0xffffff;
 
@@ -38,6 +38,10 @@ record Frame(int kind, int length, long sequence, long synced) {
     /** Returns the room that a record takes in a file. */
     static int spanOf(int recordBytes) {
         return recordBytes + countFor(recordBytes) * HEADER_BYTES;
+    }
+
+    boolean leavesRecordOpen() {
+        return kind == FIRST || kind == MIDDLE;
     }
 
     int span() {
@@ -58,7 +62,7 @@ record Frame(int kind, int length, long sequence, long synced) {
         }
         int kind = bytes.get(at + 4);
         int length = bytes.getInt(at + 4) & LENGTH_MASK;
-        if (kind < RECORD || kind > SEAL || length > MAX_PAYLOAD || length > bytes.limit() - at - HEADER_BYTES) {
+        if (kind < WHOLE || kind > SEAL || length > MAX_PAYLOAD || length > bytes.limit() - at - HEADER_BYTES) {
             return null;
         }
         Frame frame = new Frame(kind, length, bytes.getLong(at + 8), bytes.getLong(at + 16));

@@ -49,17 +49,31 @@ final class FrameScanner {
         return end;
     }
 
-    /** Tells whether any intact frame in this range was written after {@code sequence} had been synced. */
-    boolean vouchesFor(long sequence, long from, long to) throws IOException {
+    /** Returns the offset of the first intact frame in this range, or {@code to}. */
+    long nextFrame(long from, long to) throws IOException {
         long offset = from;
-        while (offset < to) {
-            Frame frame = frameAt(offset);
-            if (frame != null && frame.synced() >= sequence) {
+        while (offset < to && frameAt(offset) == null) {
+            offset++;
+        }
+        return offset;
+    }
+
+    /** Tells whether any intact frame from this offset on was written after {@code sequence} had been synced. */
+    boolean vouchesFor(long sequence, long from) throws IOException {
+        long to = endOfData(from);
+        long offset = nextFrame(from, to);
+        for (Frame frame = frameAt(offset); frame != null; frame = frameAt(offset)) {
+            if (frame.synced() >= sequence) {
                 return true;
             }
-            offset += frame == null ? 1 : frame.span();
+            offset = nextFrame(offset + frame.span(), to);
         }
         return false;
+    }
+
+    /** Tells whether nothing but a header was ever written. */
+    boolean isBlank() throws IOException {
+        return frameAt(FileHeader.BYTES) == null && endOfData(FileHeader.BYTES) == FileHeader.BYTES;
     }
 
     /** Moves the window so that it holds any frame that starts at this offset, and returns the offset's index. */

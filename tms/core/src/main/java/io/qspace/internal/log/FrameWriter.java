@@ -18,13 +18,14 @@ final class FrameWriter implements Closeable {
         this.offset = offset;
     }
 
-    /** Adds a record's frames, the last of them of the given kind, and returns the next sequence number. */
-    long add(int lastKind, byte[] payload, long sequence, long synced) throws IOException {
+    /** Adds a frame of this kind, or a run of them for a large record, and returns the next sequence number. */
+    long add(int kind, byte[] payload, long sequence, long synced) throws IOException {
         int frames = Frame.countFor(payload.length);
         for (int i = 0; i < frames; i++) {
             int from = i * Frame.MAX_PAYLOAD;
             int length = Math.min(Frame.MAX_PAYLOAD, payload.length - from);
-            Frame frame = new Frame(i == frames - 1 ? lastKind : Frame.PART, length, sequence + i, synced);
+            int part = i == 0 ? Frame.FIRST : i == frames - 1 ? Frame.LAST : Frame.MIDDLE;
+            Frame frame = new Frame(frames == 1 ? kind : part, length, sequence + i, synced);
             makeRoom(frame.span());
             frame.encode(payload, from, salt, buffer);
         }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +23,7 @@ public final class Log implements Closeable {
     private static final byte[] NO_PAYLOAD = {};
 
     private final Segments segments;
+    private final Headroom headroom;
     private final SegmentWriter writer;
     private final RecordReader reader;
 
@@ -51,34 +51,25 @@ public final class Log implements Closeable {
         }
     }
 
-    private Log(Segments segments, Position end) throws IOException {
+    Log(Segments segments, Position end) throws IOException {
         this.segments = segments;
+        this.headroom = new Headroom(segments, this::end);
         this.writer = new SegmentWriter(segments, end);
-        this.reader = new RecordReader(segments);
+        this.reader = segments.reader();
         this.end = end;
         this.written = end;
         this.synced = end.sequence() - 1;
     }
 
-    /** A last look at what was replayed, while the files are still untouched. */
-    public interface Inspection {
-        void perform() throws IOException;
-    }
-
-    /** Hands every record from a position onwards to {@code replay}, mends a torn tail, and opens the log at its end. */
-    public static Log recover(
-            Segments segments, Position from, BiConsumer<Position, byte[]> replay, Inspection beforeRepair)
-            throws IOException {
-        LogRecovery recovery = new LogRecovery(segments, from, replay);
-        Position end = recovery.replay();
-        beforeRepair.perform();
-        recovery.repair();
-        return new Log(segments, end);
+    /** Starts a log in a directory that has none. {@link LogRecovery} opens one that exists. */
+    public static Log create(Segments segments) throws IOException {
+        segments.createFirst();
+        return new Log(segments, Position.START);
     }
 
     /** Adds a record, without I/O. The caller must not change the array afterwards. */
     public Position append(byte[] record) {
-        return append(Frame.RECORD, record);
+        return append(Frame.WHOLE, record);
     }
 
     /** Returns once the record that starts with this sequence number, and every earlier one, is durable. */
@@ -120,20 +111,24 @@ public final class Log implements Closeable {
         return reader.read(location, size);
     }
 
-    /** Tells whether it is time to {@link #prepareNextSegment}. */
-    public boolean wantsNextSegment() {
-        Position now = end;
-        return now.offset() > segments.capacityOf(now.segment()) / 2 && !writer.isPrepared(now.segment() + 1);
+    public Headroom headroom() {
+        return headroom;
     }
 
-    /** Creates the next segment now, so that no commit has to. */
-    public void prepareNextSegment() throws IOException {
-        writer.prepare(end.segment() + 1);
+    /** Moves on to the next segment before this one is full, so that it can be reclaimed. No I/O. */
+    public void leaveSegment() {
+        lock.lock();
+        try {
+            end = link(end);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Deletes a segment that nothing refers to any more. */
     public void delete(int segment) throws IOException {
-        reader.delete(segment);
+        segments.delete(segment);
+        reader.forget(segment);
     }
 
     /** Syncs, and then records that it did, so that damage to the last batch cannot pass for a torn tail. */
@@ -166,11 +161,8 @@ public final class Log implements Closeable {
         lock.lock();
         try {
             Position position = end;
-            // A record never spans segments; one too large for any gets a segment of its own, which grows.
-            boolean fits = position.offset() + span + Frame.HEADER_BYTES <= segments.capacityOf(position.segment());
-            if (!fits && position.offset() > FileHeader.BYTES) {
-                unwritten.add(new Unwritten(Frame.NEXT_SEGMENT, position, NO_PAYLOAD));
-                position = position.nextSegment();
+            for (int target = headroom.segmentFor(position, span); position.segment() < target; ) {
+                position = link(position);
             }
             unwritten.add(new Unwritten(kind, position, payload));
             long total = unwrittenBytes + span;
@@ -180,6 +172,11 @@ public final class Log implements Closeable {
         } finally {
             lock.unlock();
         }
+    }
+
+    private Position link(Position at) {
+        unwritten.add(new Unwritten(Frame.NEXT_SEGMENT, at, NO_PAYLOAD));
+        return at.nextSegment();
     }
 
     private void drain(long sequence, boolean durably) throws IOException {

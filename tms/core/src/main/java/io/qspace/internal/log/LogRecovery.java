@@ -2,116 +2,118 @@ package io.qspace.internal.log;
 
 import io.qspace.internal.disk.DiskFile;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
  * Replays a log and finds its end.
  *
  * <p>The first frame that fails its checks is either the torn tail of a crash or damage. It is damage if a later frame
- * says that it had been synced, or if a later segment was written to. Nothing is changed until that is ruled out.
+ * says that it had been synced, or if a later segment was written to. Only {@link #reopen} changes anything.
  */
-final class LogRecovery {
+public final class LogRecovery {
     private final Segments segments;
-    private final BiConsumer<Position, byte[]> replay;
+    private final BiConsumer<Position, byte[]> records;
 
     /** Just past the last whole record. */
     private Position end;
 
-    /** The sequence number of the first frame that is missing or bad. */
-    private long firstBad;
-
-    private long firstBadOffset;
+    /** The first frame that is missing or bad. */
+    private Position stop;
 
     /** Where the frames begin that no later frame vouches for. */
     private long lastBatchOffset;
 
-    LogRecovery(Segments segments, Position from, BiConsumer<Position, byte[]> replay) {
+    public LogRecovery(Segments segments, Position from, BiConsumer<Position, byte[]> records) {
         this.segments = segments;
         this.end = from;
-        this.replay = replay;
+        this.stop = from;
+        this.records = records;
     }
 
-    /** Replays every record, and returns where the next one goes. Only reads. */
-    Position replay() throws IOException {
+    /** Hands over every record of a log that no one is writing. */
+    public void replayAll() throws IOException {
+        replay(Long.MAX_VALUE);
+        try (Segments.Open segment = segments.open(end.segment(), false)) {
+            if (segment.scanner().vouchesFor(stop.sequence(), stop.offset())) {
+                throw damage();
+            }
+        }
+        for (int later : segments.numbers().tailSet(end.segment(), false)) {
+            if (!isBlank(later)) {
+                throw damage();
+            }
+        }
+    }
+
+    /** Hands over the records up to a sequence number that is known to be synced, while others write beyond it. */
+    public void replayThrough(long synced) throws IOException {
+        replay(synced);
+        if (stop.sequence() <= synced) {
+            throw damage();
+        }
+    }
+
+    /** After {@link #replayAll}, erases what lies beyond the end, and makes the rest durable before it is built on. */
+    public Log reopen() throws IOException {
+        if (segments.numbers().contains(end.segment() + 1)) {
+            // It may be blank only because an earlier recovery erased it, and was killed before it could sync.
+            try (Segments.Open spare = segments.open(end.segment() + 1, true)) {
+                spare.file().sync();
+            }
+        }
+        try (Segments.Open segment = segments.open(end.segment(), true)) {
+            Segments.erase(segment.file(), end.offset(), segment.scanner().endOfData(end.offset()));
+            rewriteLastBatch(segment.file());
+            segment.file().sync();
+        }
+        segments.syncDirectory();
+        return new Log(segments, end);
+    }
+
+    private void replay(long last) throws IOException {
         boolean more = true;
         while (more) {
             try (Segments.Open segment = segments.open(end.segment(), false)) {
-                FrameScanner scanner = new FrameScanner(segment.file(), segment.salt());
-                more = replaySegment(scanner);
-                if (!more && scanner.vouchesFor(firstBad, firstBadOffset, scanner.endOfData(firstBadOffset))) {
-                    throw damage("a record that had been synced fails its checksum");
-                }
+                more = replaySegment(segment.scanner(), last);
             }
         }
-        for (int spare : spares()) {
-            try (Segments.Open segment = segments.open(spare, false)) {
-                if (new FrameScanner(segment.file(), segment.salt()).endOfData(FileHeader.BYTES) > FileHeader.BYTES) {
-                    throw damage("the log breaks off here, yet goes on in " + segment.path());
-                }
-            }
-        }
-        return end;
-    }
-
-    /** Erases what lies beyond the end, and makes what was replayed durable before anything is built on it. */
-    void repair() throws IOException {
-        try (Segments.Open segment = segments.open(end.segment(), true)) {
-            DiskFile file = segment.file();
-            Segments.erase(file, end.offset(), new FrameScanner(file, segment.salt()).endOfData(end.offset()));
-            rewriteLastBatch(file);
-            file.sync();
-        }
-        // Only now, because what was erased may have been the link to a spare.
-        for (int spare : spares()) {
-            segments.delete(spare);
-        }
-        segments.syncDirectory();
     }
 
     /** Returns true if the log goes on in the next segment. */
-    private boolean replaySegment(FrameScanner scanner) throws IOException {
+    private boolean replaySegment(FrameScanner scanner, long last) throws IOException {
         RecordAssembler assembler = new RecordAssembler();
-        Position at = end;
-        lastBatchOffset = at.offset();
+        stop = end;
+        lastBatchOffset = end.offset();
         long lastSynced = -1;
-        while (true) {
-            Frame frame = scanner.frameAt(at.offset());
-            if (frame == null || frame.sequence() != at.sequence()) {
-                firstBad = at.sequence();
-                firstBadOffset = at.offset();
-                return false;
+        while (stop.sequence() <= last) {
+            Frame frame = scanner.frameAt(stop.offset());
+            if (frame == null || frame.sequence() != stop.sequence()) {
+                break;
             }
             if (frame.synced() != lastSynced) {
                 lastSynced = frame.synced();
-                lastBatchOffset = at.offset();
+                lastBatchOffset = stop.offset();
             }
-            switch (frame.kind()) {
-                case Frame.PART -> assembler.addPart(scanner.payload(at.offset(), frame));
-                case Frame.RECORD -> replay.accept(end, assembler.finish(scanner.payload(at.offset(), frame)));
-                case Frame.NEXT_SEGMENT -> {
-                    if (isBlank(at.segment() + 1)) {
-                        // The link itself may not be durable yet. Treating it as torn loses nothing.
-                        firstBad = at.sequence();
-                        firstBadOffset = at.offset();
-                        return false;
-                    }
-                    end = at.nextSegment();
-                    return true;
+            if (frame.kind() == Frame.NEXT_SEGMENT) {
+                // A link to a blank segment may not be durable yet. To treat it as torn loses nothing.
+                if (last == Long.MAX_VALUE && isBlank(stop.segment() + 1)) {
+                    break;
                 }
-                default -> {}
+                end = stop.nextSegment();
+                return true;
             }
-            at = at.after(frame.span(), 1);
-            if (frame.kind() != Frame.PART) {
-                end = at;
+            assembler.add(frame, scanner.payload(stop.offset(), frame), record -> records.accept(end, record));
+            stop = stop.after(frame.span(), 1);
+            if (!frame.leavesRecordOpen()) {
+                end = stop;
             }
         }
+        return false;
     }
 
     private boolean isBlank(int number) throws IOException {
         try (Segments.Open segment = segments.open(number, false)) {
-            FrameScanner scanner = new FrameScanner(segment.file(), segment.salt());
-            return scanner.frameAt(FileHeader.BYTES) == null && scanner.endOfData(FileHeader.BYTES) == FileHeader.BYTES;
+            return segment.scanner().isBlank();
         }
     }
 
@@ -125,11 +127,8 @@ final class LogRecovery {
         }
     }
 
-    private List<Integer> spares() throws IOException {
-        return segments.list().stream().filter(number -> number > end.segment()).toList();
-    }
-
-    private RuntimeException damage(String problem) {
-        return Damage.at(segments.describe(end.segment()), firstBadOffset, problem);
+    private RuntimeException damage() {
+        return Damage.at(
+                segments.describe(stop.segment()), stop.offset(), "a record that had been synced fails its checks");
     }
 }

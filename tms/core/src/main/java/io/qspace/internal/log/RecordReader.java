@@ -8,18 +8,23 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Reads single records from anywhere in the log, keeping a bounded number of files open. Thread-safe. */
-final class RecordReader implements Closeable {
+public final class RecordReader implements Closeable {
     private static final int MAX_OPEN_FILES = 64;
 
-    private final Segments segments;
+    private final Opener opener;
     private final Map<Integer, Segments.Open> open = new LinkedHashMap<>(16, 0.75f, true);
     private boolean closed;
 
-    RecordReader(Segments segments) {
-        this.segments = segments;
+    interface Opener {
+        Segments.Open open(int number) throws IOException;
     }
 
-    byte[] read(long location, int size) throws IOException {
+    RecordReader(Opener opener) {
+        this.opener = opener;
+    }
+
+    /** Reads and checks the record of this size at a {@link Position#location}. */
+    public byte[] read(long location, int size) throws IOException {
         long offset = Position.offsetOf(location);
         byte[] frames = new byte[Frame.spanOf(size)];
         Segments.Open segment = fill(frames, Position.segmentOf(location), offset);
@@ -35,11 +40,6 @@ final class RecordReader implements Closeable {
             at += frame.span();
         }
         return record;
-    }
-
-    synchronized void delete(int number) throws IOException {
-        forget(number);
-        segments.delete(number);
     }
 
     @Override
@@ -59,7 +59,7 @@ final class RecordReader implements Closeable {
             if (open.size() == MAX_OPEN_FILES) {
                 forget(open.keySet().iterator().next());
             }
-            segment = segments.open(number, false);
+            segment = opener.open(number);
             open.put(number, segment);
         }
         try {
@@ -70,7 +70,7 @@ final class RecordReader implements Closeable {
         return segment;
     }
 
-    private void forget(int number) throws IOException {
+    synchronized void forget(int number) throws IOException {
         Segments.Open segment = open.remove(number);
         if (segment != null) {
             segment.close();

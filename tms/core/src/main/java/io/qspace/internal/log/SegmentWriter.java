@@ -3,20 +3,16 @@ package io.qspace.internal.log;
 import java.io.Closeable;
 import java.io.IOException;
 
-/**
- * Puts frames into the newest segment and moves on to the next. One thread writes at a time; any may {@link #prepare}.
- */
+/** Puts frames into the newest segment and moves on to the next. One thread at a time. */
 final class SegmentWriter implements Closeable {
     private final Segments segments;
     private FrameWriter frames;
     private long synced;
-    private volatile int newestCreated;
 
     SegmentWriter(Segments segments, Position end) throws IOException {
         this.segments = segments;
         this.frames = openAt(segments, end);
         this.synced = end.sequence() - 1;
-        this.newestCreated = end.segment();
     }
 
     void write(int kind, Position at, byte[] payload) throws IOException {
@@ -25,7 +21,9 @@ final class SegmentWriter implements Closeable {
             return;
         }
         // In this order, a link always leads to a file, and a file with records always has a link to it.
-        prepare(at.segment() + 1);
+        if (segments.newest() == at.segment()) {
+            segments.createNext(0);
+        }
         frames.add(kind, payload, at.sequence(), synced);
         sync(at.sequence());
         frames.close();
@@ -39,23 +37,6 @@ final class SegmentWriter implements Closeable {
     void sync(long lastWritten) throws IOException {
         frames.sync();
         synced = lastWritten;
-    }
-
-    boolean isPrepared(int number) {
-        return number <= newestCreated;
-    }
-
-    /** Creates the segments up to this one, unless that was done ahead of need. */
-    void prepare(int number) throws IOException {
-        while (!isPrepared(number)) {
-            synchronized (this) {
-                int next = newestCreated + 1;
-                if (next <= number) {
-                    segments.create(next);
-                    newestCreated = next;
-                }
-            }
-        }
     }
 
     @Override

@@ -5,102 +5,122 @@ import io.qspace.internal.disk.DiskFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.random.RandomGenerator;
 
-/** Names, creates, opens and deletes the log's files. Thread-safe. */
+/** Names, creates, opens and deletes the log's files, and knows their sizes. Thread-safe. */
 public final class Segments {
     private static final String SUFFIX = ".log";
     private static final String UNFINISHED = "segment.tmp";
-    private static final int FIRST_BYTES = 1 << 20;
-    private static final int ZEROS_BYTES = 1 << 16;
+    private static final int SMALLEST_BYTES = 256 * 1024;
+    private static final int ZEROS_BYTES = 64 * 1024;
 
     private final Disk disk;
     private final UUID space;
-    private final int fullBytes;
+    private final long fullBytes;
     private final RandomGenerator random;
+    private final NavigableMap<Integer, Long> capacities = new ConcurrentSkipListMap<>();
 
     /** An open segment. */
     record Open(DiskFile file, long salt, String path) implements Closeable {
+        FrameScanner scanner() throws IOException {
+            return new FrameScanner(file, salt);
+        }
+
         @Override
         public void close() throws IOException {
             file.close();
         }
     }
 
-    public Segments(Disk disk, UUID space, int fullBytes, RandomGenerator random) {
+    /** Takes stock of a directory. */
+    public Segments(Disk disk, UUID space, int fullBytes, RandomGenerator random) throws IOException {
         this.disk = disk;
         this.space = space;
         this.fullBytes = fullBytes;
         this.random = random;
-    }
-
-    /** Returns the numbers of the segments in a directory, in order. */
-    public static List<Integer> list(Disk disk) throws IOException {
-        return disk.list().stream()
-                .filter(name -> name.matches("[01][0-9]{9}\\.log"))
-                .map(name -> Integer.valueOf(name.substring(0, name.length() - SUFFIX.length())))
-                .sorted()
-                .toList();
-    }
-
-    public List<Integer> list() throws IOException {
-        return list(disk);
+        for (int number : list(disk)) {
+            try (DiskFile file = disk.openForReading(nameOf(number))) {
+                capacities.put(number, file.length());
+            }
+        }
     }
 
     /** Tells whether a directory's log was ever written to, or is no more than a creation that was cut short. */
     public static boolean holdRecords(Disk disk) throws IOException {
         List<Integer> numbers = list(disk);
-        if (!numbers.equals(List.of(1))) {
+        if (!numbers.equals(List.of(Position.START.segment()))) {
             return !numbers.isEmpty();
         }
-        try (DiskFile file = disk.openForReading(nameOf(1))) {
-            return new FrameScanner(file, 0).endOfData(FileHeader.BYTES) > FileHeader.BYTES;
+        try (DiskFile file = disk.openForReading(nameOf(Position.START.segment()))) {
+            return !new FrameScanner(file, 0).isBlank();
         }
     }
 
-    /** Returns a segment's preallocated size. The first few double, so that a small space stays small. */
+    /** Returns a live view of the segments' numbers. */
+    public NavigableSet<Integer> numbers() {
+        return Collections.unmodifiableNavigableSet(capacities.navigableKeySet());
+    }
+
+    /** Returns a segment's size or, if it is yet to be created, the least that it will have. */
     public long capacityOf(int number) {
-        return Math.min(fullBytes, (long) FIRST_BYTES << Math.min(number - 1, 16));
+        Long capacity = capacities.get(number);
+        return capacity == null ? smallestBytes() : capacity;
+    }
+
+    public long smallestBytes() {
+        return Math.min(SMALLEST_BYTES, fullBytes);
     }
 
     public String describe(int number) {
         return disk.describe(nameOf(number));
     }
 
+    /** Starts a log, in place of any creation that was cut short. */
+    public void createFirst() throws IOException {
+        create(Position.START.segment(), smallestBytes());
+    }
+
+    Collection<Long> capacitiesAfter(int number) {
+        return capacities.tailMap(number, false).values();
+    }
+
+    int newest() {
+        return capacities.lastKey();
+    }
+
     /**
-     * Creates a segment. It is filled with zeros, so that a sync has no size or extent to record, and gets its name only
-     * once it is whole.
+     * Adds a segment of at least this size. Sizes double up to the full one, so that a small space stays small, and
+     * shrink as the disk fills, so that its last room is not tied up in one piece.
      */
-    public synchronized void create(int number) throws IOException {
+    synchronized void createNext(long leastBytes) throws IOException {
+        long least = Math.max(leastBytes, smallestBytes());
+        long wanted = Math.min(Math.min(2 * capacityOf(newest()), fullBytes), disk.usableBytes() / 8);
         try {
-            try (DiskFile file = disk.create(UNFINISHED)) {
-                new FileHeader(FileHeader.SEGMENT, space, number, random.nextLong(), capacityOf(number)).write(file);
-                erase(file, FileHeader.BYTES, capacityOf(number));
-                file.sync();
-            }
-            disk.rename(UNFINISHED, nameOf(number));
+            create(newest() + 1, Math.max(wanted, least));
         } catch (IOException e) {
-            disk.delete(UNFINISHED);
-            throw e;
+            if (wanted <= least) {
+                throw e;
+            }
+            create(newest() + 1, least);
         }
-        disk.syncDirectory();
     }
 
     void delete(int number) throws IOException {
         disk.delete(nameOf(number));
+        capacities.remove(number);
     }
 
     Open open(int number, boolean forWriting) throws IOException {
         String path = describe(number);
-        DiskFile file;
-        try {
-            file = forWriting ? disk.openForWriting(nameOf(number)) : disk.openForReading(nameOf(number));
-        } catch (NoSuchFileException e) {
-            throw Damage.missing(path);
-        }
+        DiskFile file = openFile(disk, nameOf(number), forWriting);
         try {
             FileHeader header = FileHeader.read(file, path, FileHeader.SEGMENT);
             if (!header.space().equals(space) || header.number() != number) {
@@ -116,6 +136,19 @@ public final class Segments {
         }
     }
 
+    static DiskFile openFile(Disk disk, String name, boolean forWriting) throws IOException {
+        try {
+            return forWriting ? disk.openForWriting(name) : disk.openForReading(name);
+        } catch (NoSuchFileException e) {
+            throw Damage.missing(disk.describe(name));
+        }
+    }
+
+    /** Returns a reader of this log's records. */
+    public RecordReader reader() {
+        return new RecordReader(number -> open(number, false));
+    }
+
     void syncDirectory() throws IOException {
         disk.syncDirectory();
     }
@@ -127,7 +160,32 @@ public final class Segments {
         }
     }
 
-    private static String nameOf(int number) {
+    /** Zeros leave a later sync no size or extent to record, and the file gets its name only once it is whole. */
+    private void create(int number, long bytes) throws IOException {
+        try {
+            try (DiskFile file = disk.create(UNFINISHED)) {
+                new FileHeader(FileHeader.SEGMENT, space, number, random.nextLong(), bytes).write(file);
+                erase(file, FileHeader.BYTES, bytes);
+                file.sync();
+            }
+            disk.rename(UNFINISHED, nameOf(number));
+        } catch (IOException e) {
+            disk.delete(UNFINISHED);
+            throw e;
+        }
+        disk.syncDirectory();
+        capacities.put(number, bytes);
+    }
+
+    static List<Integer> list(Disk disk) throws IOException {
+        return disk.list().stream()
+                .filter(name -> name.matches("[01][0-9]{9}\\.log"))
+                .map(name -> Integer.valueOf(name.substring(0, name.length() - SUFFIX.length())))
+                .sorted()
+                .toList();
+    }
+
+    static String nameOf(int number) {
         return String.format(Locale.ROOT, "%010d%s", number, SUFFIX);
     }
 }

@@ -11,6 +11,9 @@ import java.util.List;
  * @param <R> the result
  */
 public sealed interface Command<R> {
+    /** Holds a message for each administrative change: who sent it, when, and as its text what. It can only be browsed. */
+    String AUDIT_QUEUE = "SYSTEM.AUDIT.QUEUE";
+
     /** Gives a command's result its type. */
     R result(Object value);
 
@@ -52,6 +55,64 @@ public sealed interface Command<R> {
             return (BranchStatus) value;
         }
     }
+
+    /** Lists every branch, prepared or not, with what it holds. */
+    record ListBranches() implements Command<Branches> {
+        @Override
+        public Branches result(Object value) {
+            return (Branches) value;
+        }
+    }
+
+    /** A command that answers with the state of the space. */
+    sealed interface OnSpace extends Command<SpaceStatus> {
+        @Override
+        default SpaceStatus result(Object value) {
+            return (SpaceStatus) value;
+        }
+    }
+
+    record DescribeSpace() implements OnSpace {}
+
+    /** Lets readers have messages again, after a restore. */
+    record ResumeDelivery() implements OnSpace {}
+
+    /** Has the space's owner write a consistent copy into a new or empty directory, given by its absolute path. */
+    record Backup(String directory) implements OnSpace {}
+
+    /** Has the space's owner check its files as a restart would, and every stored message. */
+    record Verify() implements Command<Findings> {
+        @Override
+        public Findings result(Object value) {
+            return (Findings) value;
+        }
+    }
+
+    /** A space's identity, and its count of committed messages outside the audit trail. */
+    record SpaceStatus(SpaceIdentity identity, boolean deliveryPaused, long messages) {}
+
+    /** How many messages are whole, and what is not, a sentence each. */
+    record Findings(long messages, List<String> problems) {}
+
+    /**
+     * One branch, for an operator.
+     *
+     * @param state the name of its XA state
+     * @param since when it began or, if it is prepared, was prepared
+     * @param inherited it came with a restore or salvage, so only an operator may settle it
+     */
+    record BranchReport(
+            BranchId branch, String owner, String state, Instant since, boolean inherited, List<QueueWork> contents) {}
+
+    /** What a branch would do to one queue if it committed. */
+    record QueueWork(String queue, long enqueues, long dequeues) {
+        @Override
+        public String toString() {
+            return queue + (enqueues > 0 ? " +" + enqueues : "") + (dequeues > 0 ? " -" + dequeues : "");
+        }
+    }
+
+    record Branches(List<BranchReport> branches) {}
 
     /** A queue's settings and its count of committed messages. */
     record QueueStatus(QueueDefinition definition, long depth) {

@@ -4,7 +4,7 @@ package io.qspace.internal.record;
  * An entry's deliveries so far.
  *
  * @param failed those that count toward its retries
- * @param excused those cut short by a crash that another message may have caused
+ * @param excused those undone by a full disk, or by a crash that another message may have caused
  * @param suspect the last one ended in a crash, so the next is made alone
  */
 public record Attempts(int failed, int excused, boolean suspect) {
@@ -15,6 +15,11 @@ public record Attempts(int failed, int excused, boolean suspect) {
 
     public Attempts afterFailure() {
         return new Attempts(plusOne(failed), excused, false);
+    }
+
+    /** For a delivery that failed through no fault of the message. */
+    public Attempts afterExcuse() {
+        return new Attempts(failed, plusOne(excused), false);
     }
 
     public Attempts afterCrash(boolean alone) {

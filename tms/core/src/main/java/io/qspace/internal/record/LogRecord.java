@@ -3,6 +3,7 @@ package io.qspace.internal.record;
 import io.qspace.api.QueueDefinition;
 import io.qspace.internal.port.BranchId;
 import java.util.List;
+import java.util.UUID;
 
 /** A fact that changes a space's state. Records name things by number and never by their place in a file. */
 public sealed interface LogRecord {
@@ -16,7 +17,11 @@ public sealed interface LogRecord {
     record Attempted(EntryId entry, boolean alone) implements LogRecord {}
 
     /** A branch has promised to make these changes if told to. What it takes stays hidden meanwhile. */
-    record Prepared(long unit, long time, BranchId branch, String owner, List<Change> changes) implements LogRecord {}
+    record Prepared(long unit, long time, BranchId branch, String owner, List<Change> changes) implements LogRecord {
+        public Prepared withChanges(List<Change> others) {
+            return new Prepared(unit, time, branch, owner, others);
+        }
+    }
 
     /**
      * A unit is over. If it was prepared and is now committed, its promised changes are made first; then, whatever the
@@ -29,4 +34,16 @@ public sealed interface LogRecord {
 
     /** The coordinator has taken note of a forced outcome. */
     record Forgotten(long unit) implements LogRecord {}
+
+    /** An administrative change together with its entry in the audit trail. */
+    record Audited(LogRecord action, Change.Put entry) implements LogRecord {}
+
+    /**
+     * The space was restored or salvaged. Numbers below the limit were given out by the earlier incarnation, so branches
+     * that bear them may have been settled there already.
+     */
+    record Reincarnated(long limit, UUID earlier) implements LogRecord {}
+
+    /** Readers get no messages while delivery is paused. */
+    record DeliverySet(boolean paused) implements LogRecord {}
 }

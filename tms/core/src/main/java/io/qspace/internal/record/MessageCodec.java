@@ -105,6 +105,10 @@ public final class MessageCodec {
                 .finish();
     }
 
+    public static boolean isNote(Fields in) {
+        return in.buffer(FAILURE_ORIGIN) != null;
+    }
+
     public static Failure decodeNote(Fields in) {
         int kind = in.integer(FAILURE_KIND);
         if (kind < 0 || kind >= FAILURE_KINDS.size()) {

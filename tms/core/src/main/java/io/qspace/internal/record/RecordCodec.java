@@ -2,12 +2,16 @@ package io.qspace.internal.record;
 
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.record.LogRecord.Attempted;
+import io.qspace.internal.record.LogRecord.Audited;
+import io.qspace.internal.record.LogRecord.DeliverySet;
 import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.record.LogRecord.Prepared;
 import io.qspace.internal.record.LogRecord.QueueDefined;
+import io.qspace.internal.record.LogRecord.Reincarnated;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * The bytes of records. Field 1 is the kind, and field 2 the number of the thing that the record is about.
@@ -20,6 +24,9 @@ import java.util.List;
  * 5 prepared          2 unit, 3 time, 4 Xid format, 5 global id, 6 qualifier, 7 owner, 15 changes
  * 6 finished          2 unit, 3 time, 4 committed, 5 forced, 15 changes as in {@link ChangeCodec}
  * 7 forgotten         2 unit
+ * 8 audited           3 another record, 15 the put of its audit message
+ * 9 reincarnated      2 limit, 3 earlier incarnation
+ * 10 delivery set     3 paused
  * </pre>
  */
 public final class RecordCodec {
@@ -34,6 +41,9 @@ public final class RecordCodec {
     private static final int PREPARED = 5;
     private static final int FINISHED = 6;
     private static final int FORGOTTEN = 7;
+    private static final int AUDITED = 8;
+    private static final int REINCARNATED = 9;
+    private static final int DELIVERY_SET = 10;
 
     private RecordCodec() {}
 
@@ -63,8 +73,20 @@ public final class RecordCodec {
             case FINISHED ->
                 new Finished(subject, in.number(3), in.flag(4), in.flag(5), in.all(CHANGE, ChangeCodec::read));
             case FORGOTTEN -> new Forgotten(subject);
+            case AUDITED -> decodeAudited(in);
+            case REINCARNATED -> new Reincarnated(subject, UUID.fromString(in.text(3)));
+            case DELIVERY_SET -> new DeliverySet(in.flag(3));
             default -> throw new IllegalArgumentException("record kind " + in.number(KIND) + " is unknown");
         };
+    }
+
+    private static Audited decodeAudited(Fields in) {
+        Fields action = Fields.of(in.bytes(3));
+        List<Change> changes = in.all(CHANGE, ChangeCodec::read);
+        if (action.number(KIND) == AUDITED || changes.size() != 1 || !(changes.get(0) instanceof Change.Put entry)) {
+            throw new IllegalArgumentException("an audited record needs one action and one put");
+        }
+        return new Audited(decode(action), entry);
     }
 
     private static FieldWriter write(LogRecord record) {
@@ -94,6 +116,16 @@ public final class RecordCodec {
         }
         if (record instanceof NumbersReserved reserved) {
             return start(NUMBERS_RESERVED, reserved.limit());
+        }
+        if (record instanceof Audited audited) {
+            return withChanges(start(AUDITED, 0).bytes(3, encode(audited.action())), List.of(audited.entry()));
+        }
+        if (record instanceof Reincarnated reincarnated) {
+            return start(REINCARNATED, reincarnated.limit())
+                    .text(3, reincarnated.earlier().toString());
+        }
+        if (record instanceof DeliverySet delivery) {
+            return start(DELIVERY_SET, 0).flag(3, delivery.paused());
         }
         return start(FORGOTTEN, ((Forgotten) record).unit());
     }

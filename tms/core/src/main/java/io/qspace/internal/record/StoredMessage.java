@@ -4,10 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageId;
+import java.time.Instant;
 import java.util.zip.CRC32C;
 
 /** The part of a message that never changes and that its queue entries share. The envelope's times are absolute. */
 public record StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope) {
+    /** Returns the change that puts this message, stored under a number, on a queue. */
+    public Change.Put putOn(long queue, long number, long note, boolean persistent) {
+        return new Change.Put(
+                new EntryId(number, 0),
+                queue,
+                envelope.priority(),
+                envelope.correlationId().map(StoredMessage::correlationHash).orElse(0),
+                envelope.availableAt()
+                        .map(Instant::toEpochMilli)
+                        .filter(at -> at > enqueuedAt)
+                        .orElse(0L),
+                envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L),
+                note,
+                persistent);
+    }
+
     /** Returns the hash under which a correlation id is indexed. Never 0, which stands for none. */
     public static int correlationHash(String correlationId) {
         CRC32C crc = new CRC32C();

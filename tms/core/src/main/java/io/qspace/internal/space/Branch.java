@@ -51,6 +51,9 @@ final class Branch {
     /** When the branch times out or, once it has been undone, when it is no longer worth remembering. */
     long deadline;
 
+    /** When the branch began or, once it is prepared, when that was. */
+    long since;
+
     /** A call is taking the branch to disk, and others wait for it. */
     boolean busy;
 
@@ -61,11 +64,16 @@ final class Branch {
     private State state;
     private int rollbackCode = XA_RBROLLBACK;
 
-    Branch(BranchId id, Unit unit, State state, long deadline) {
+    Branch(BranchId id, Unit unit, State state, long since, long deadline) {
         this.id = id;
         this.unit = unit;
         this.state = state;
+        this.since = since;
         this.deadline = deadline;
+    }
+
+    State state() {
+        return state;
     }
 
     boolean isUnprepared() {
@@ -192,7 +200,8 @@ final class Branch {
         unit.close();
     }
 
-    void prepared() {
+    void prepared(long time) {
+        since = time;
         state = State.PREPARED;
     }
 

@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import static javax.transaction.xa.XAException.XAER_DUPID;
 import static javax.transaction.xa.XAException.XAER_INVAL;
 import static javax.transaction.xa.XAException.XAER_NOTA;
+import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
 import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
 import static javax.transaction.xa.XAResource.TMFAIL;
@@ -64,7 +65,7 @@ final class Branches {
             Prepared prepared = found.prepared();
             boolean pending = found.outcome() == Outcome.PENDING;
             Unit unit = pending ? engine.units.restore(prepared) : new Unit(prepared.unit(), prepared.owner());
-            Branch branch = new Branch(prepared.branch(), unit, Branch.State.PREPARED, Times.NEVER);
+            Branch branch = new Branch(prepared.branch(), unit, Branch.State.PREPARED, prepared.time(), Times.NEVER);
             if (!pending) {
                 branch.forced(found.outcome() == Outcome.COMMITTED);
             }
@@ -112,7 +113,8 @@ final class Branches {
         }
         try {
             engine.journal.await(guard.call(() -> engine.units.prepare(branch.unit, id)));
-            guard.run(branch::prepared);
+            guard.run(() -> branch.prepared(
+                    engine.state.inDoubt(branch.unit.id).prepared().time()));
             return XA_OK;
         } finally {
             release(branch);
@@ -128,13 +130,14 @@ final class Branches {
         dissolveAfter(branch, () -> undo(branch));
     }
 
-    void forget(BranchId id) throws XAException {
+    void forget(BranchId id, String who) throws XAException {
         Branch branch = seize(id, Branch::checkForget);
-        dissolveAfter(branch, () -> engine.journal.commit(new Forgotten(branch.unit.id)));
+        Audit.Deed deed = new Audit.Deed(who, "Forgot branch " + id + ", which was " + branch.state());
+        dissolveAfter(branch, () -> engine.audit.commit(new Forgotten(branch.unit.id), deed));
     }
 
     /** Makes an operator's decision on a prepared branch, and returns the branch as it was. */
-    Prepared force(BranchId id, boolean commit) {
+    Prepared force(BranchId id, boolean commit, String who) {
         Branch branch = guard.call(() -> {
             Branch found = find(id);
             if (found == null || !found.isPrepared()) {
@@ -146,16 +149,26 @@ final class Branches {
         try {
             Prepared prepared =
                     guard.call(() -> engine.state.inDoubt(branch.unit.id).prepared());
+            Audit.Deed deed = new Audit.Deed(
+                    who,
+                    "Forced branch %s to %s: %s"
+                            .formatted(id, commit ? "commit" : "roll back", guard.call(branch.unit::contents)));
             if (commit) {
-                engine.journal.await(guard.call(() -> engine.units.commit(branch.unit, true)));
+                engine.journal.await(
+                        guard.call(() -> engine.units.forceCommit(branch.unit, engine.audit.put(branch.unit, deed))));
             } else {
-                engine.rollbacks.rollBack(branch.unit, true);
+                engine.rollbacks.rollBack(branch.unit, deed);
             }
             guard.run(() -> branch.forced(commit));
             return prepared;
         } finally {
             release(branch);
         }
+    }
+
+    /** Under the lock. */
+    List<Branch> all() {
+        return List.copyOf(table.values());
     }
 
     /** Undoes a branch whose session went away in the middle of its work. */
@@ -212,8 +225,9 @@ final class Branches {
             throw XaErrors.of(XAER_DUPID, "Branch " + id + " exists already; join or resume it");
         }
         session.requireFreeForBranch();
-        long deadline = Times.after(engine.clock.millis(), timeout);
-        Branch branch = new Branch(id, engine.units.begin(session.principal), Branch.State.ACTIVE, deadline);
+        long now = engine.clock.millis();
+        long deadline = Times.after(now, timeout);
+        Branch branch = new Branch(id, engine.units.begin(session.principal), Branch.State.ACTIVE, now, deadline);
         branch.associate(session);
         table.put(id, branch);
         engine.timers.wakeBy(deadline);
@@ -225,12 +239,12 @@ final class Branches {
             dissolveAfter(branch, () -> undo(branch));
             throw branch.rolledBack(call);
         }
-        dissolveAfter(branch, () -> engine.journal.await(guard.call(() -> engine.units.commit(branch.unit, false))));
+        dissolveAfter(branch, () -> engine.journal.await(guard.call(() -> engine.units.commit(branch.unit))));
     }
 
     private void undo(Branch branch) {
         if (!branch.undone) {
-            engine.rollbacks.rollBack(branch.unit, false);
+            engine.rollbacks.rollBack(branch.unit);
             branch.undone = true;
         }
     }
@@ -262,6 +276,10 @@ final class Branches {
         return guard.call(() -> {
             Branch branch = require(id);
             check.on(branch);
+            if (branch.isPrepared() && engine.state.isInherited(branch.unit.id)) {
+                throw XaErrors.of(
+                        XAER_RMFAIL, "Branch " + id + " came with a restore or salvage; settle it with qspace tx");
+            }
             return seize(branch);
         });
     }

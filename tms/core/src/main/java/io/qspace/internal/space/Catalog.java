@@ -7,36 +7,38 @@ import io.qspace.internal.port.Command.QueueStatus;
 import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
+import io.qspace.internal.state.SystemQueues;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, creates and alters queues. Its monitor keeps two changes to one name from crossing on their way to disk. */
 final class Catalog {
     private static final String RESERVED_PREFIX = "SYSTEM.";
-    private static final QueueDefinition ERROR_QUEUE = QueueDefinition.named(QueueDefinition.SPACE_ERROR_QUEUE)
-            .maxDeliveries(0)
-            .maxBodyBytes(Draft.MAX_BODY_BYTES);
 
     private final String spaceName;
     private final Journal journal;
     private final SpaceState state;
     private final Numbers numbers;
+    private final Audit audit;
 
-    Catalog(String spaceName, Journal journal, SpaceState state, Numbers numbers) {
+    Catalog(String spaceName, Journal journal, SpaceState state, Numbers numbers, Audit audit) {
         this.spaceName = spaceName;
         this.journal = journal;
         this.state = state;
         this.numbers = numbers;
+        this.audit = audit;
     }
 
-    void createErrorQueueIfMissing() {
-        if (find(ERROR_QUEUE.name()) == null) {
-            write(ERROR_QUEUE);
+    void createSystemQueues() {
+        for (QueueDefinition definition : SystemQueues.ALL) {
+            if (find(definition.name()) == null) {
+                journal.commit(new QueueDefined(numbers.next(), definition));
+            }
         }
     }
 
     QueueState errorQueue() {
-        return Objects.requireNonNull(find(ERROR_QUEUE.name()));
+        return Objects.requireNonNull(find(QueueDefinition.SPACE_ERROR_QUEUE));
     }
 
     @Nullable
@@ -44,33 +46,33 @@ final class Catalog {
         return name == null ? null : state.queueNamed(name);
     }
 
-    /** Finds a queue, creating it if asked to and if the name is one that users may give. */
+    /** Finds a queue, creating it if a creator is given and the name is one that users may choose. */
     @Nullable
-    QueueState find(String name, boolean create) {
+    QueueState find(String name, @Nullable String creator) {
         QueueState queue = find(name);
         if (queue != null) {
             return queue;
         }
         QueueDefinition checked = QueueDefinition.named(name);
-        return create && !name.startsWith(RESERVED_PREFIX) ? createIfMissing(checked) : null;
+        return creator != null && !name.startsWith(RESERVED_PREFIX) ? createIfMissing(checked, creator) : null;
     }
 
-    QueueState require(String name, boolean create) {
-        QueueState queue = find(name, create);
+    QueueState require(String name, @Nullable String creator) {
+        QueueState queue = find(name, creator);
         if (queue == null) {
             throw unknown(name);
         }
         return queue;
     }
 
-    QueueState define(QueueDefinition definition) {
+    QueueState define(QueueDefinition definition, String who) {
         if (definition.name().startsWith(RESERVED_PREFIX)) {
             throw new QSpaceException(
                     Reason.INVALID_NAME,
                     "Queue %s cannot be defined: names that start with %s belong to the space; choose another"
                             .formatted(definition.name(), RESERVED_PREFIX));
         }
-        return write(definition);
+        return write(definition, who);
     }
 
     /** Under the lock. */
@@ -90,15 +92,17 @@ final class Catalog {
                 Reason.UNKNOWN_QUEUE, "Space %s has no queue %s; %s".formatted(spaceName, name, advice));
     }
 
-    private synchronized QueueState createIfMissing(QueueDefinition definition) {
+    private synchronized QueueState createIfMissing(QueueDefinition definition, String who) {
         QueueState queue = find(definition.name());
-        return queue != null ? queue : write(definition);
+        return queue != null ? queue : write(definition, who);
     }
 
-    private synchronized QueueState write(QueueDefinition definition) {
+    private synchronized QueueState write(QueueDefinition definition, String who) {
         QueueState queue = find(definition.name());
         if (queue == null || !queue.definition().equals(definition)) {
-            journal.commit(new QueueDefined(queue == null ? numbers.next() : queue.id(), definition));
+            audit.commit(
+                    new QueueDefined(queue == null ? numbers.next() : queue.id(), definition),
+                    new Audit.Deed(who, (queue == null ? "Created " : "Altered ") + definition));
         }
         return Objects.requireNonNull(find(definition.name()));
     }

@@ -5,15 +5,14 @@ import io.qspace.api.MessageId;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.record.Change;
-import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.MessageCodec;
 import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.state.QueueState;
+import io.qspace.internal.state.SystemQueues;
 import java.time.Instant;
 
 /** A new message, numbered and encoded before the lock is taken. Immutable. */
 final class Draft {
-    static final int MAX_BODY_BYTES = 100 << 20;
     private static final int MAX_HEADER_BYTES = 1 << 20;
 
     final long number;
@@ -21,38 +20,26 @@ final class Draft {
     final long time;
     final Envelope envelope;
     final byte[] record;
-    private final int correlation;
+    private final StoredMessage message;
 
     Draft(Envelope given, String sender, long now, Numbers numbers) {
         int bodyBytes = given.body().remaining();
-        if (bodyBytes > MAX_BODY_BYTES) {
-            throw tooLarge("body", bodyBytes, MAX_BODY_BYTES, "split it or send a reference to it");
+        if (bodyBytes > SystemQueues.LARGEST_BODY_BYTES) {
+            throw tooLarge("body", bodyBytes, SystemQueues.LARGEST_BODY_BYTES, "split it or send a reference to it");
         }
         number = numbers.next();
         id = numbers.messageId(number);
         time = now;
         envelope = withAbsoluteTimes(given, now);
-        correlation =
-                envelope.correlationId().map(StoredMessage::correlationHash).orElse(0);
-        record = MessageCodec.encode(number, new StoredMessage(id, now, sender, envelope));
+        message = new StoredMessage(id, now, sender, envelope);
+        record = MessageCodec.encode(number, message);
         if (record.length - bodyBytes > MAX_HEADER_BYTES) {
             throw tooLarge("properties and ids", record.length - bodyBytes, MAX_HEADER_BYTES, "move them to the body");
         }
     }
 
     Change.Put putOn(QueueState queue, long note) {
-        return new Change.Put(
-                new EntryId(number, 0),
-                queue.id(),
-                envelope.priority(),
-                correlation,
-                envelope.availableAt()
-                        .map(Instant::toEpochMilli)
-                        .filter(at -> at > time)
-                        .orElse(0L),
-                envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L),
-                note,
-                envelope.isPersistent() && !queue.isTemporary());
+        return message.putOn(queue.id(), number, note, envelope.isPersistent() && !queue.isTemporary());
     }
 
     private static Envelope withAbsoluteTimes(Envelope given, long now) {

@@ -3,6 +3,7 @@ package io.qspace.internal.space;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.internal.log.Log;
+import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.record.Change;
@@ -10,6 +11,8 @@ import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
 import io.qspace.internal.state.StateListener;
+import io.qspace.internal.store.Environment;
+import io.qspace.internal.store.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -27,6 +30,7 @@ public final class Engine implements Closeable {
     /** How many things one tick removes, so that it holds the lock briefly. */
     private static final int TICK_BATCH = 1000;
 
+    final Storage storage;
     final Guard guard;
     final InstantSource clock;
     final SpaceState state;
@@ -40,16 +44,19 @@ public final class Engine implements Closeable {
     final Units units;
     final Rollbacks rollbacks;
     final Branches branches;
+    final Room room;
+    final Audit audit;
+    final Reclaimer reclaimer;
     final Readers readers = new Readers();
 
     private final SpaceIdentity identity;
     private final Log log;
     private final Holds holds;
     private final Worker maintenance;
-    private final Reclaimer reclaimer;
     private boolean reclaimFailing;
 
-    private Engine(Storage storage) throws IOException {
+    private Engine(Storage storage) {
+        this.storage = storage;
         Environment environment = storage.environment();
         identity = storage.identity();
         state = storage.state();
@@ -58,18 +65,20 @@ public final class Engine implements Closeable {
         guard = new Guard(identity.name());
         timers = new Worker(clock, guard);
         maintenance = new Worker(clock, guard);
-        journal = new Journal(guard, log, state, () -> maintenance.wakeBy(0));
+        room = new Room(guard, maintenance, storage);
+        journal = new Journal(guard, log, state, room::noteAppend);
         numbers = new Numbers(journal, state, identity.incarnation());
         BodyCache cache = new BodyCache(environment.cacheBytes());
         store = new BodyStore(guard, journal, log, state.bodies(), cache);
-        catalog = new Catalog(identity.name(), journal, state, numbers);
+        audit = new Audit(this);
+        catalog = new Catalog(identity.name(), journal, state, numbers, audit);
         placement = new Placement(catalog, store, numbers);
         pendingKeys = new PendingKeys(guard);
         holds = new Holds(state.entries(), timers::wakeBy);
         units = new Units(journal, state, numbers, pendingKeys, holds, clock);
         rollbacks = new Rollbacks(this);
         branches = new Branches(this);
-        reclaimer = new Reclaimer(this, storage, environment.segmentBytes());
+        reclaimer = new Reclaimer(this);
         state.listen(new Wakeups(readers, timers, cache));
     }
 
@@ -79,11 +88,15 @@ public final class Engine implements Closeable {
         try {
             Engine engine = new Engine(storage);
             engine.numbers.reserve();
-            engine.catalog.createErrorQueueIfMissing();
+            engine.catalog.createSystemQueues();
             engine.guard.run(engine.branches::restore);
             engine.rollbacks.afterCrash();
+            engine.room.replenish();
+            if (storage.state().isDeliveryPaused()) {
+                LOG.log(WARNING, "Delivery from space " + storage.identity().name() + " is paused; run qspace resume");
+            }
             return engine;
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             storage.log().close();
             throw e;
         }
@@ -146,6 +159,11 @@ public final class Engine implements Closeable {
                 reclaimer.beforeClose();
             }
         }
+    }
+
+    /** Under the lock. */
+    SpaceStatus status() {
+        return new SpaceStatus(identity, state.isDeliveryPaused(), state.messages());
     }
 
     private long expire(long now) {

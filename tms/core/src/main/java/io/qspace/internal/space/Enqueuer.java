@@ -10,6 +10,7 @@ import io.qspace.internal.record.KeyHash;
 import io.qspace.internal.state.QueueState;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one session's puts. */
@@ -29,36 +30,63 @@ final class Enqueuer {
     }
 
     Receipt put(String name, Envelope envelope, Scope scope, boolean orPark) {
-        QueueState queue = orPark ? engine.catalog.find(name, session.autoCreate) : requireFitting(name, envelope);
+        QueueState queue = orPark ? engine.catalog.find(name, session.creator) : requireFitting(name, envelope);
         Draft draft = new Draft(envelope, session.principal, engine.clock.millis(), engine.numbers);
-        if (session.autoCreate) {
+        if (session.creator != null) {
             // Now, because a notice may be sent where there is no session to ask.
-            envelope.replyTo().ifPresent(replies -> engine.catalog.find(replies, true));
-            envelope.failTo().ifPresent(failures -> engine.catalog.find(failures, true));
+            envelope.replyTo().ifPresent(replies -> engine.catalog.find(replies, session.creator));
+            envelope.failTo().ifPresent(failures -> engine.catalog.find(failures, session.creator));
         }
         Key key = queue == null ? null : keyOf(envelope, queue);
-        Result result = engine.guard.call(() -> add(name, draft, key, scope, orPark));
-        engine.journal.await(result.ticket());
+        while (true) {
+            Optional<Result> added = engine.guard.call(() -> add(name, draft, key, scope, orPark));
+            if (added.isPresent()) {
+                return finish(added.get());
+            }
+            makeRoom(draft, scope);
+        }
+    }
+
+    private Receipt finish(Result result) {
         if (result.ticket() == Journal.DONE) {
             engine.journal.flushIfLarge();
         }
+        engine.journal.await(result.ticket());
         return result.receipt();
     }
 
     private QueueState requireFitting(String name, Envelope envelope) {
-        QueueState queue = engine.catalog.require(name, session.autoCreate);
+        QueueState queue = engine.catalog.require(name, session.creator);
         Placement.requireFit(queue, envelope);
         return queue;
     }
 
-    private Result add(String name, Draft draft, @Nullable Key key, Scope scope, boolean orPark) {
+    private void makeRoom(Draft draft, Scope scope) {
+        try {
+            engine.room.make(draft.record.length);
+        } catch (QSpaceException full) {
+            engine.guard.run(() -> {
+                Unit transaction = session.transactionFor(scope);
+                if (transaction != null) {
+                    transaction.metFullDisk = true;
+                }
+            });
+            throw full;
+        }
+    }
+
+    /** Under the lock. Empty if room must first be made on disk. */
+    private Optional<Result> add(String name, Draft draft, @Nullable Key key, Scope scope, boolean orPark) {
         Instant now = Instant.ofEpochMilli(draft.time);
         Unit transaction = session.transactionFor(scope);
         long original = key == null ? 0 : earlierUse(key.hash(), name, transaction, draft.time);
         if (original != 0) {
-            return new Result(Receipt.duplicateOf(engine.numbers.messageId(original), now), Journal.DONE);
+            return Optional.of(new Result(Receipt.duplicateOf(engine.numbers.messageId(original), now), Journal.DONE));
         }
         QueueState admitted = orPark ? null : engine.placement.admit(name, draft.envelope);
+        if (!engine.room.admits(draft.record.length)) {
+            return Optional.empty();
+        }
 
         Unit unit = transaction != null ? transaction : engine.units.begin(session.principal);
         unit.requireRoom();
@@ -70,8 +98,8 @@ final class Enqueuer {
             long until = Times.after(draft.time, key.window());
             engine.pendingKeys.add(unit, new Change.Remember(key.hash(), draft.number, until));
         }
-        return new Result(
-                Receipt.of(draft.id, now), transaction != null ? Journal.DONE : engine.units.commit(unit, false));
+        long ticket = transaction != null ? Journal.DONE : engine.units.commit(unit);
+        return Optional.of(new Result(Receipt.of(draft.id, now), ticket));
     }
 
     /**

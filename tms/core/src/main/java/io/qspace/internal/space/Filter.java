@@ -3,6 +3,7 @@ package io.qspace.internal.space;
 import io.qspace.api.Delivery;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.internal.record.MessageIds;
 import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.selector.Selector;
 import io.qspace.internal.state.Entries;
@@ -27,7 +28,7 @@ final class Filter {
         correlationId = match.correlationId()
                 .or(() -> parsed.flatMap(Selector::correlationId))
                 .orElse(null);
-        body = messageId == null ? 0 : Numbers.numberIn(messageId);
+        body = messageId == null ? 0 : MessageIds.numberIn(messageId);
         correlation = correlationId == null ? 0 : StoredMessage.correlationHash(correlationId);
     }
 

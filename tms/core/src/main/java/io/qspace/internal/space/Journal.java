@@ -25,16 +25,16 @@ final class Journal {
     private final Log log;
     private final SpaceState state;
     private final Queue<Pending> pending = new ArrayDeque<>();
-    private final Runnable segmentHalfFull;
+    private final Runnable afterAppend;
     private volatile long applied;
 
     private record Pending(Position position, Runnable effect) {}
 
-    Journal(Guard guard, Log log, SpaceState state, Runnable segmentHalfFull) {
+    Journal(Guard guard, Log log, SpaceState state, Runnable afterAppend) {
         this.guard = guard;
         this.log = log;
         this.state = state;
-        this.segmentHalfFull = segmentHalfFull;
+        this.afterAppend = afterAppend;
     }
 
     /** Under the lock. */
@@ -53,9 +53,7 @@ final class Journal {
     Position appendBytes(byte[] bytes) {
         guard.requireWorking();
         Position position = log.append(bytes);
-        if (log.wantsNextSegment()) {
-            segmentHalfFull.run();
-        }
+        afterAppend.run();
         return position;
     }
 

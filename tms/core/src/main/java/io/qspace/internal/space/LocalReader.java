@@ -166,7 +166,7 @@ final class LocalReader implements QueueReader {
             unit.requireRoom();
             last = new Dequeued(unit.take(found.entry()), found.delivery());
             claimed = null;
-            return transaction != null ? Journal.DONE : engine.units.commit(unit, false);
+            return transaction != null ? Journal.DONE : engine.units.commit(unit);
         } finally {
             release();
         }

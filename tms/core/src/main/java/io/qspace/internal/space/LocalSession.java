@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** The session port onto an engine in this JVM. It knows which transaction the session is in, and what it has open. */
 final class LocalSession implements SpaceSession {
     final String principal;
-    final boolean autoCreate;
+
+    /** The principal, if using an unknown queue creates it. */
+    final @Nullable String creator;
 
     private final Engine engine;
     private final Guard guard;
@@ -49,10 +51,10 @@ final class LocalSession implements SpaceSession {
         this.engine = engine;
         this.guard = engine.guard;
         this.principal = principal;
-        this.autoCreate = autoCreate;
+        this.creator = autoCreate ? principal : null;
         this.onClose = onClose;
         this.enqueuer = new Enqueuer(engine, this);
-        this.administration = new Administration(engine, autoCreate);
+        this.administration = new Administration(engine, principal, creator);
     }
 
     @Override
@@ -81,7 +83,7 @@ final class LocalSession implements SpaceSession {
     public QueueReader openReader(String name, Match match) {
         requireUsable();
         Filter filter = new Filter(match);
-        QueueState queue = engine.catalog.require(name, autoCreate);
+        QueueState queue = engine.catalog.require(name, creator);
         return whileUsable(() -> {
             LocalReader reader = new LocalReader(engine, this, new Search(engine, this, queue, filter));
             readers.add(reader);
@@ -113,15 +115,15 @@ final class LocalSession implements SpaceSession {
     public void commit() {
         Unit unit = whileUsable(this::leaveLocal);
         if (unit.rejected) {
-            engine.rollbacks.rollBack(unit, false);
+            engine.rollbacks.rollBack(unit);
             throw new QSpaceException(Reason.ROLLED_BACK, "The transaction rejected a message, so it was rolled back");
         }
-        engine.journal.await(guard.call(() -> engine.units.commit(unit, false)));
+        engine.journal.await(guard.call(() -> engine.units.commit(unit)));
     }
 
     @Override
     public void rollback() {
-        engine.rollbacks.rollBack(whileUsable(this::leaveLocal), false);
+        engine.rollbacks.rollBack(whileUsable(this::leaveLocal));
     }
 
     @Override
@@ -154,7 +156,7 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public void xaForget(BranchId id) throws XAException {
-        xaRun(() -> engine.branches.forget(id));
+        xaRun(() -> engine.branches.forget(id, principal));
     }
 
     @Override
@@ -188,7 +190,7 @@ final class LocalSession implements SpaceSession {
         });
         Optional<Branch> associated = guard.call(() -> Optional.ofNullable(isInBranch() ? branch : null));
         try {
-            unfinished.ifPresent(unit -> engine.rollbacks.rollBack(unit, false));
+            unfinished.ifPresent(unit -> engine.rollbacks.rollBack(unit));
             associated.ifPresent(left -> engine.branches.abandon(left, this));
         } catch (QSpaceException e) {
             // A space that has stopped undoes all unprepared work when it recovers.

@@ -3,7 +3,6 @@ package io.qspace.internal.space;
 import io.qspace.api.MessageId;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.state.SpaceState;
-import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -45,16 +44,7 @@ final class Numbers {
         return number > 0 && number < next.get();
     }
 
-    /** A message id is the incarnation and then the number, so copies of a space that diverge still differ. */
     MessageId messageId(long number) {
-        return MessageId.of(ByteBuffer.allocate(24)
-                .putLong(incarnation.getMostSignificantBits())
-                .putLong(incarnation.getLeastSignificantBits())
-                .putLong(number)
-                .array());
-    }
-
-    static long numberIn(MessageId id) {
-        return ByteBuffer.wrap(id.toBytes()).getLong(16);
+        return state.messageId(number, incarnation);
     }
 }

@@ -29,6 +29,9 @@ final class Placement {
         if (queue == null) {
             throw catalog.unknown(name);
         }
+        if (queue.isAuditTrail()) {
+            throw new QSpaceException(Reason.PUT_INHIBITED, "Only the space writes to " + name + "; use another queue");
+        }
         requireFit(queue, envelope);
         if (queue.isFull()) {
             throw new QSpaceException(

@@ -76,6 +76,10 @@ final class Readers {
         }
     }
 
+    void wakeAll() {
+        byQueue.keySet().forEach(this::wakeAll);
+    }
+
     void wakeAll(QueueState queue) {
         OfQueue readers = byQueue.get(queue);
         if (readers != null) {

@@ -6,35 +6,32 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.log.Log;
 import io.qspace.internal.log.Position;
+import io.qspace.internal.log.Segments;
 import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.Checkpoint;
-import io.qspace.internal.state.SpaceState;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
- * Keeps disk use and restart time in proportion to live data. For one thread at a time.
+ * Keeps disk use and restart time in proportion to live data. For one thread at a time, but for {@link #keepingSegments}.
  *
  * <p>A segment can go once a durable checkpoint lies past it and has no body in it. The few bodies that keep a mostly
- * dead segment alive are copied forward first.
+ * dead segment alive are copied forward first. All this waits until it pays for itself, unless the disk is full.
  */
 final class Reclaimer {
     private static final System.Logger LOG = System.getLogger(Reclaimer.class.getName());
 
-    /** Roughly what a body, entry or key adds to a checkpoint. */
-    private static final int CHECKPOINT_ROW_BYTES = 32;
-
     private final Engine engine;
-    private final Storage storage;
     private final Log log;
+    private final Segments segments;
     private final long segmentBytes;
-    private final NavigableSet<Integer> segments;
+    private final ReadWriteLock deletion = new ReentrantReadWriteLock();
     private final Set<Integer> damaged = new HashSet<>();
     private Position checkpointed;
 
@@ -45,85 +42,122 @@ final class Reclaimer {
         }
     }
 
-    private record Capture(Checkpoint checkpoint, Survey survey) {}
+    private record Capture(Checkpoint checkpoint, Position replayFrom, Survey survey) {}
 
-    Reclaimer(Engine engine, Storage storage, long segmentBytes) throws IOException {
+    Reclaimer(Engine engine) {
         this.engine = engine;
-        this.storage = storage;
-        this.log = storage.log();
-        this.segmentBytes = segmentBytes;
-        this.segments = new TreeSet<>(storage.segments().list());
-        this.checkpointed = storage.checkpointed();
+        this.log = engine.storage.log();
+        this.segments = engine.storage.segments();
+        this.segmentBytes = engine.storage.environment().segmentBytes();
+        this.checkpointed = engine.storage.checkpointed();
     }
 
     void reclaim() throws IOException {
-        if (log.wantsNextSegment()) {
-            log.prepareNextSegment();
+        boolean full = !engine.room.replenish();
+        if (full) {
+            engine.guard.run(this::leaveSegmentIfMostlyDead);
         }
-        copyForward(engine.guard.call(this::survey));
-        Survey survey = engine.guard.call(this::survey);
-        long deadBytes = sealedSegments(survey).stream()
+        copyForward(survey(), full);
+        Survey survey = survey();
+        long deadBytes = finishedSegments(survey).stream()
                 .filter(segment -> survey.live(segment) == 0)
-                .mapToLong(storage.segments()::capacityOf)
+                .mapToLong(segments::capacityOf)
                 .sum();
-        // Each checkpoint is paid for by at least its own size in replay saved or space freed.
-        if (bytesSinceCheckpoint(survey) >= 2 * Math.max(segmentBytes, survey.checkpointBytes())
-                || deadBytes >= Math.max(segmentBytes, survey.checkpointBytes())) {
+        long worthwhileBytes = Math.max(segmentBytes, survey.checkpointBytes());
+        if (deadBytes >= (full ? 1 : worthwhileBytes) || bytesSinceCheckpoint(survey) >= 2 * worthwhileBytes) {
             checkpoint();
+            engine.room.replenish();
         }
     }
 
     /** Writes a last checkpoint, unless replaying the log would be quicker than that. */
     void beforeClose() throws IOException {
-        Survey survey = engine.guard.call(this::survey);
+        Survey survey = survey();
         if (bytesSinceCheckpoint(survey) >= Math.max(segmentBytes / 32, survey.checkpointBytes())) {
             checkpoint();
         }
     }
 
     void checkpoint() throws IOException {
-        Capture capture = engine.guard.call(() -> new Capture(
-                new Checkpoint(engine.identity(), engine.state, engine.journal.firstUnapplied()), survey()));
+        Capture capture = engine.guard.call(
+                () -> new Capture(new Checkpoint(engine.state), engine.journal.firstUnapplied(), survey()));
         // The checkpoint may point at any body appended so far.
         engine.journal.await(capture.survey().end().sequence() - 1);
-        storage.write(capture.checkpoint());
-        checkpointed = capture.checkpoint().replayFrom();
-
-        for (int segment : sealedSegments(capture.survey())) {
-            if (segment < checkpointed.segment() && capture.survey().live(segment) == 0) {
-                log.delete(segment);
-                segments.remove(segment);
+        engine.storage.write(capture.checkpoint(), capture.replayFrom());
+        checkpointed = capture.replayFrom();
+        if (deletion.writeLock().tryLock()) {
+            try {
+                deleteDeadSegments(capture.survey());
+            } finally {
+                deletion.writeLock().unlock();
             }
         }
     }
 
-    private void copyForward(Survey survey) throws IOException {
-        // The segment just left is spared: what it holds is probably about to be consumed.
-        List<Integer> sparse = sealedSegments(survey).stream()
-                .filter(segment -> segment < survey.end().segment() - 1 && !damaged.contains(segment))
-                .filter(segment -> survey.live(segment) > 0 && survey.live(segment) < capacityOf(segment) / 2)
+    /** Runs an action during which no segment is deleted. Any thread may call this. */
+    <T> T keepingSegments(Guard.Action<T, IOException> action) throws IOException {
+        deletion.readLock().lock();
+        try {
+            return action.perform();
+        } finally {
+            deletion.readLock().unlock();
+        }
+    }
+
+    private void deleteDeadSegments(Survey survey) throws IOException {
+        for (int segment : finishedSegments(survey)) {
+            if (segment < checkpointed.segment() && survey.live(segment) == 0) {
+                log.delete(segment);
+            }
+        }
+    }
+
+    /** The segment being written cannot be deleted, and on a full disk no enqueue will come to finish it. */
+    private void leaveSegmentIfMostlyDead() {
+        Survey survey = survey();
+        int segment = survey.end().segment();
+        boolean mostlyDead = survey.end().offset() - survey.live(segment) > segments.capacityOf(segment) / 2;
+        if (mostlyDead && log.headroom().spareBytes() > 0) {
+            log.leaveSegment();
+        }
+    }
+
+    private void copyForward(Survey survey, boolean full) throws IOException {
+        // The segment just left is spared if possible: what it holds is probably about to be consumed.
+        List<Integer> sparse = finishedSegments(survey).stream()
+                .filter(segment -> (full || segment < survey.end().segment() - 1) && !damaged.contains(segment))
+                .filter(segment -> survey.live(segment) > 0 && survey.live(segment) < segments.capacityOf(segment) / 2)
+                .sorted(Comparator.comparingLong(survey::live))
                 .toList();
         long wastedBytes = sparse.stream()
-                .mapToLong(segment -> capacityOf(segment) - survey.live(segment))
+                .mapToLong(segment -> segments.capacityOf(segment) - survey.live(segment))
                 .sum();
-        if (wastedBytes < 2 * segmentBytes) {
+        if (!full && wastedBytes < 2 * segmentBytes) {
             return;
         }
+        // Copies use up the reserve before they free anything.
+        long budget = Math.min(segmentBytes, log.headroom().spareBytes() / 3);
         Set<Integer> chosen = new HashSet<>();
-        long chosenBytes = 0;
-        for (int i = 0; i < sparse.size() && chosenBytes < segmentBytes; i++) {
-            chosen.add(sparse.get(i));
-            chosenBytes += survey.live(sparse.get(i));
+        for (int segment : sparse) {
+            budget -= survey.live(segment);
+            if (budget >= 0) {
+                chosen.add(segment);
+            }
         }
-        List<Bodies.Stored> survivors = engine.guard
+        if (!chosen.isEmpty()) {
+            for (Bodies.Stored body : bodiesIn(chosen)) {
+                copyForward(body);
+            }
+        }
+    }
+
+    private List<Bodies.Stored> bodiesIn(Set<Integer> chosen) {
+        return engine.guard
                 .call(engine.state.bodies()::snapshot)
                 .all()
                 .filter(body -> chosen.contains(Position.segmentOf(body.location())))
                 .sorted(Comparator.comparingLong(Bodies.Stored::location))
                 .toList();
-        for (Bodies.Stored body : survivors) {
-            copyForward(body);
-        }
     }
 
     private void copyForward(Bodies.Stored body) throws IOException {
@@ -140,29 +174,19 @@ final class Reclaimer {
     }
 
     private Survey survey() {
-        SpaceState state = engine.state;
-        long rows = (long) state.bodies().size()
-                + state.entries().size()
-                + state.keys().size();
-        return new Survey(log.end(), state.bodies().liveBytesBySegment(), rows * CHECKPOINT_ROW_BYTES);
+        return engine.guard.call(() ->
+                new Survey(log.end(), engine.state.bodies().liveBytesBySegment(), engine.state.checkpointBytes()));
     }
 
-    private List<Integer> sealedSegments(Survey survey) {
-        while (segments.last() < survey.end().segment()) {
-            segments.add(segments.last() + 1);
-        }
-        return List.copyOf(segments.headSet(survey.end().segment()));
+    private List<Integer> finishedSegments(Survey survey) {
+        return List.copyOf(segments.numbers().headSet(survey.end().segment()));
     }
 
     private long bytesSinceCheckpoint(Survey survey) {
         long bytes = survey.end().offset() - checkpointed.offset();
         for (int segment = checkpointed.segment(); segment < survey.end().segment(); segment++) {
-            bytes += capacityOf(segment);
+            bytes += segments.capacityOf(segment);
         }
         return bytes;
-    }
-
-    private long capacityOf(int segment) {
-        return storage.segments().capacityOf(segment);
     }
 }

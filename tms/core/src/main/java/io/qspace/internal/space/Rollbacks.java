@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rollbacks {
     private static final System.Logger LOG = System.getLogger(Rollbacks.class.getName());
+    private static final Duration FULL_DISK_DELAY = Duration.ofSeconds(1);
 
     private final Engine engine;
 
@@ -40,7 +41,12 @@ final class Rollbacks {
     }
 
     /** Rolls back a closed unit, durably. */
-    void rollBack(Unit unit, boolean forced) {
+    void rollBack(Unit unit) {
+        rollBack(unit, null);
+    }
+
+    /** The same, and if a deed is given, on an operator's word. */
+    void rollBack(Unit unit, Audit.@Nullable Deed forced) {
         List<String> parked = new ArrayList<>();
         List<Verdict> verdicts;
         try {
@@ -53,7 +59,10 @@ final class Rollbacks {
         engine.journal.await(engine.guard.call(() -> {
             List<Change> changes = new ArrayList<>();
             verdicts.forEach(verdict -> verdict.carryOut(changes));
-            return engine.units.rollBack(unit, forced, changes);
+            if (forced != null) {
+                changes.add(engine.audit.put(unit, forced));
+            }
+            return engine.units.rollBack(unit, forced != null, changes);
         }));
         parked.forEach(report -> LOG.log(WARNING, report));
     }
@@ -71,16 +80,20 @@ final class Rollbacks {
             recovery.close();
             return recovery;
         });
-        rollBack(unit, false);
+        rollBack(unit);
     }
 
     private Verdict judge(Taken taken, List<String> parked) {
         Entry entry = taken.entry;
+        if (taken.unit.metFullDisk && taken.rejection == null) {
+            taken.attempts = entry.attempts().afterExcuse();
+            return retry(taken, FULL_DISK_DELAY);
+        }
         int allowed = entry.queue().definition().maxDeliveries();
         boolean counts = taken.attempts.failed() > entry.attempts().failed();
         Draft rejection = taken.rejection;
         if (rejection == null && !(counts && allowed > 0 && taken.attempts.failed() >= allowed)) {
-            return retry(taken, counts);
+            return retry(taken, counts ? nextDelay(taken) : Duration.ZERO);
         }
         Optional<Delivery> request = read(entry);
         Optional<String> failureQueue =
@@ -107,9 +120,12 @@ final class Rollbacks {
         };
     }
 
-    private Verdict retry(Taken taken, boolean counts) {
+    private static Duration nextDelay(Taken taken) {
         List<Duration> delays = taken.entry.queue().definition().retryDelays();
-        Duration delay = counts ? delays.get(Math.min(taken.attempts.failed(), delays.size()) - 1) : Duration.ZERO;
+        return delays.get(Math.min(taken.attempts.failed(), delays.size()) - 1);
+    }
+
+    private Verdict retry(Taken taken, Duration delay) {
         long availableAt = delay.isZero() ? 0 : Times.after(engine.clock.millis(), delay);
         Change retry = new Change.Retry(taken.entry.id(), taken.attempts, availableAt, taken.entry.persistent());
         return changes -> changes.add(retry);
@@ -125,7 +141,7 @@ final class Rollbacks {
     private Verdict park(Taken taken, Failure failure, List<String> parked) {
         Entry entry = taken.entry;
         if (entry.queue().name().equals(QueueDefinition.SPACE_ERROR_QUEUE)) {
-            return retry(taken, true);
+            return retry(taken, nextDelay(taken));
         }
         return changes -> {
             QueueState errorQueue = errorQueueFor(entry);
@@ -141,7 +157,7 @@ final class Rollbacks {
     private QueueState errorQueueFor(Entry entry) {
         QueueState own =
                 engine.catalog.find(entry.queue().definition().errorQueue().orElse(null));
-        boolean usable = own != null && entry.note() == 0 && !own.isTemporary() && !own.isFull();
+        boolean usable = own != null && entry.note() == 0 && !own.isTemporary() && !own.isAuditTrail() && !own.isFull();
         return own != null && usable ? own : engine.catalog.errorQueue();
     }
 

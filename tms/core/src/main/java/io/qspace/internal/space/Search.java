@@ -53,6 +53,10 @@ final class Search {
 
     /** Finds a message and holds its entry. If a transaction is given, its end ends the wait. */
     Optional<Found> hold(@Nullable Unit transaction, Duration wait) {
+        if (queue.isAuditTrail()) {
+            throw new QSpaceException(
+                    Reason.GET_INHIBITED, "Nothing may be removed from " + queue.name() + "; browse it");
+        }
         long deadline = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(wait), Long.MAX_VALUE / 2);
         while (true) {
             Optional<Entry> candidate = engine.guard.call(() -> awaitCandidate(transaction, deadline));
@@ -104,7 +108,9 @@ final class Search {
         try {
             while (!closed) {
                 requireQueue(transaction);
-                int slot = paused ? NONE : scan == null ? queue.firstReady() : scan.next();
+                int slot = paused || engine.state.isDeliveryPaused()
+                        ? NONE
+                        : scan == null ? queue.firstReady() : scan.next();
                 if (slot != NONE) {
                     if (scan == null) {
                         entries.hold(slot);

@@ -65,8 +65,13 @@ final class Units {
     }
 
     /** Returns a ticket. */
-    long commit(Unit unit, boolean forced) {
-        return finish(unit, true, forced, unit.prepared ? List.of() : unit.changes);
+    long commit(Unit unit) {
+        return finish(unit, true, false, unit.prepared ? List.of() : unit.changes);
+    }
+
+    /** Commits a prepared unit on an operator's word. Returns a ticket. */
+    long forceCommit(Unit unit, Change.Put auditEntry) {
+        return finish(unit, true, true, List.of(auditEntry));
     }
 
     /** Returns a ticket. {@link Rollbacks} works out the changes. */
@@ -114,8 +119,7 @@ final class Units {
     }
 
     private void release(Unit unit) {
-        unit.bodySlots.forEach(state.bodies()::release);
-        unit.reservations.forEach(queue -> queue.reserve(-1));
+        unit.release(state.bodies());
         pendingKeys.release(unit);
         unfinished.remove(unit.id);
     }

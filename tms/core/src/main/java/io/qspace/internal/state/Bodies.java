@@ -31,7 +31,11 @@ public final class Bodies {
     /** The table at one moment, readable without the lock. */
     public record Snapshot(BitSet slots, LongColumn numbers, LongColumn locations, IntColumn sizes) {
         public Stream<Stored> all() {
-            return slots.stream().mapToObj(slot -> new Stored(numbers.get(slot), locations.get(slot), sizes.get(slot)));
+            return slots.stream().mapToObj(this::at);
+        }
+
+        public Stored at(int slot) {
+            return new Stored(numbers.get(slot), locations.get(slot), sizes.get(slot));
         }
     }
 
@@ -88,6 +92,10 @@ public final class Bodies {
 
     public Snapshot snapshot() {
         return new Snapshot(table.slots(), numbers.snapshot(), locations.snapshot(), sizes.snapshot());
+    }
+
+    boolean isUsed(int slot) {
+        return users.get(slot) > 0;
     }
 
     long numberOf(int slot) {

@@ -1,15 +1,10 @@
 package io.qspace.internal.state;
 
-import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.CheckpointFile.BlockSink;
-import io.qspace.internal.log.Position;
 import io.qspace.internal.port.Outcome;
-import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.LogRecord;
 import io.qspace.internal.record.LogRecord.Finished;
-import io.qspace.internal.record.LogRecord.NumbersReserved;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.record.RecordCodec;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,29 +17,19 @@ import java.util.stream.Stream;
  * A space's durable state at one moment. Taking one under the lock copies page tables and not rows, so commits go on
  * while it is written. {@link CheckpointFormat} draws the blocks.
  */
-public final class Checkpoint implements CheckpointFile.Contents {
+public final class Checkpoint {
     private static final int BLOCK_BYTES = 64 * 1024;
 
-    private final SpaceIdentity identity;
-    private final Position replayFrom;
     private final long outcomeHorizon;
-    private final List<LogRecord> definitions = new ArrayList<>();
+    private final List<LogRecord> definitions;
     private final Bodies.Snapshot bodies;
     private final EntryRows.Snapshot entries;
     private final Keys.Snapshot keys;
     private final List<LogRecord> branches = new ArrayList<>();
     private final List<Outcomes.Page> outcomes;
 
-    /** Captures a state to which every record before {@code replayFrom}, and no other, has been applied. */
-    public Checkpoint(SpaceIdentity identity, SpaceState state, Position replayFrom) {
-        this.identity = identity;
-        this.replayFrom = replayFrom;
-        definitions.add(new NumbersReserved(state.numberLimit()));
-        for (QueueState queue : state.queues()) {
-            if (!queue.isTemporary()) {
-                definitions.add(new QueueDefined(queue.id(), queue.definition()));
-            }
-        }
+    public Checkpoint(SpaceState state) {
+        definitions = state.definitions();
         bodies = state.bodies().snapshot();
         entries = state.entries().snapshot(bodies);
         keys = state.keys().snapshot();
@@ -60,13 +45,14 @@ public final class Checkpoint implements CheckpointFile.Contents {
         outcomeHorizon = state.outcomes().horizon();
     }
 
-    public Position replayFrom() {
-        return replayFrom;
+    /** Returns the table of bodies. A copy of the space changes their locations in it before it writes the blocks. */
+    public Bodies.Snapshot bodies() {
+        return bodies;
     }
 
-    @Override
-    public void writeTo(BlockSink sink) throws IOException {
-        sink.add(CheckpointFormat.header(identity, replayFrom, outcomeHorizon));
+    /** Every record before the header's position, and no other, must have been applied to the state. */
+    public void writeTo(CheckpointFormat.Header header, BlockSink sink) throws IOException {
+        sink.add(CheckpointFormat.header(header, outcomeHorizon));
         writeRecords(definitions, sink);
         writeRows(CheckpointFormat.BODIES, bodies.all(), CheckpointFormat::writeBody, sink);
         EntryRows rows = entries.rows();

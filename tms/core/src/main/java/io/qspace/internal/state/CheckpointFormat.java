@@ -8,8 +8,11 @@ import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import io.qspace.internal.record.KeyHash;
+import io.qspace.internal.record.LogRecord;
 import io.qspace.internal.record.RecordCodec;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -17,7 +20,8 @@ import java.util.function.Function;
  * The blocks of a checkpoint. Field 1 of a block is its kind; every kind but the header has rows in field 2.
  *
  * <pre>
- * 1 header    3 name, 4 id, 5 incarnation, 6-8 segment, offset and sequence to replay from, 9 outcome horizon
+ * 1 header    3 name, 4 id, 5 incarnation, 6-8 segment, offset and sequence to replay from, 9 outcome horizon,
+ *             10 backup
  * 2 records   1 a log record, applied as if read from the log
  * 3 bodies    1 number, 2 location, 3 size
  * 4 entries   1 body, 2 copy, 3 queue, 4 label, 5 flags, 6 correlation hash, 7 available at, 8 expires at,
@@ -40,30 +44,39 @@ public final class CheckpointFormat {
 
     private static final int STORED_FLAGS = EntryRows.NON_PERSISTENT - 1;
 
-    /** Whose checkpoint this is, and where its log takes over. */
-    public record Header(SpaceIdentity identity, Position replayFrom) {}
+    /** Whose checkpoint this is, where its log takes over, and whether it is a backup, which must not be run as it is. */
+    public record Header(SpaceIdentity identity, Position replayFrom, boolean backup) {}
 
     private CheckpointFormat() {}
 
-    /** Reads a checkpoint's first block. */
-    public static Header loadHeader(byte[] block, SpaceState state) {
+    /** Returns a block's header, if that is what it is. */
+    public static Optional<Header> headerIn(byte[] block) {
         Fields in = Fields.of(block);
         if (in.number(KIND) != HEADER) {
-            throw new IllegalArgumentException("the first block is not a header");
+            return Optional.empty();
         }
-        state.outcomes().restoreHorizon(in.number(9));
-        return new Header(
+        return Optional.of(new Header(
                 new SpaceIdentity(in.text(3), UUID.fromString(in.text(4)), UUID.fromString(in.text(5))),
-                new Position(in.integer(6), in.number(7), in.number(8)));
+                new Position(in.integer(6), in.number(7), in.number(8)),
+                in.flag(10)));
     }
 
-    /** Adds one of the later blocks to a state. */
+    /** Returns a block's log records, if it has any. */
+    public static List<LogRecord> recordsIn(byte[] block) {
+        Fields in = Fields.of(block);
+        return in.number(KIND) == RECORDS ? in.all(ROW, CheckpointFormat::readRecord) : List.of();
+    }
+
+    /** Adds a block to a state. */
     public static void load(byte[] block, SpaceState state) {
         Fields in = Fields.of(block);
         int kind = in.integer(KIND);
+        if (kind == HEADER) {
+            state.outcomes().restoreHorizon(in.number(9));
+        }
         for (Fields row : in.all(ROW, Function.identity())) {
             switch (kind) {
-                case RECORDS -> state.apply(RecordCodec.decode(Fields.of(row.bytes(RECORD_BYTES))));
+                case RECORDS -> state.apply(readRecord(row));
                 case BODIES -> state.bodies().place(new Bodies.Stored(row.number(1), row.number(2), row.integer(3)));
                 case ENTRIES -> loadEntry(row, state);
                 case KEYS -> state.keys().remember(readKey(row));
@@ -73,7 +86,9 @@ public final class CheckpointFormat {
         }
     }
 
-    static byte[] header(SpaceIdentity identity, Position replayFrom, long outcomeHorizon) {
+    static byte[] header(Header header, long outcomeHorizon) {
+        SpaceIdentity identity = header.identity();
+        Position replayFrom = header.replayFrom();
         return new FieldWriter()
                 .number(KIND, HEADER)
                 .text(3, identity.name())
@@ -83,7 +98,12 @@ public final class CheckpointFormat {
                 .number(7, replayFrom.offset())
                 .number(8, replayFrom.sequence())
                 .number(9, outcomeHorizon)
+                .flag(10, header.backup())
                 .finish();
+    }
+
+    private static LogRecord readRecord(Fields row) {
+        return RecordCodec.decode(Fields.of(row.bytes(RECORD_BYTES)));
     }
 
     static void writeBody(Bodies.Stored body, FieldWriter out) {

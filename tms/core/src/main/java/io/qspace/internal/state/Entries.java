@@ -14,6 +14,7 @@ import io.qspace.internal.record.Attempts;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** The committed messages of every queue, each known by a slot. The public methods change nothing durable. */
@@ -116,11 +117,20 @@ public final class Entries {
     }
 
     public int slotOf(EntryId id) {
-        int slot = firstFrom(id.body(), id.copy());
-        if (slot == NONE || rows.compareTo(slot, id.body(), id.copy()) != 0) {
+        int slot = find(id);
+        if (slot == NONE) {
             throw new IllegalStateException(id + " is on no queue");
         }
         return slot;
+    }
+
+    int find(EntryId id) {
+        int slot = firstFrom(id.body(), id.copy());
+        return slot != NONE && rows.compareTo(slot, id.body(), id.copy()) == 0 ? slot : NONE;
+    }
+
+    BitSet slots() {
+        return table.slots();
     }
 
     /** Adds a held entry at the back of a queue. */
@@ -216,7 +226,7 @@ public final class Entries {
         queue.count(1);
     }
 
-    private void setNote(int slot, long note) {
+    void setNote(int slot, long note) {
         long previous = rows.note.get(slot);
         if (note != 0) {
             bodies.retain(note);

@@ -4,6 +4,7 @@ import static io.qspace.internal.index.Table.NONE;
 
 import io.qspace.api.QueueDefinition;
 import io.qspace.internal.index.SortedSlots;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.QueueStatus;
 
 /** One queue: its definition, its depth, and its readable entries in order. The definition may be read unlocked. */
@@ -43,6 +44,10 @@ public final class QueueState {
     /** Tells whether the queue, and so everything on it, is kept out of the log. */
     public boolean isTemporary() {
         return QueueStatus.isTemporary(name());
+    }
+
+    public boolean isAuditTrail() {
+        return name().equals(Command.AUDIT_QUEUE);
     }
 
     public boolean isDeleted() {

@@ -1,21 +1,31 @@
 package io.qspace.internal.state;
 
+import io.qspace.api.MessageId;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.LogRecord;
 import io.qspace.internal.record.LogRecord.Attempted;
+import io.qspace.internal.record.LogRecord.Audited;
+import io.qspace.internal.record.LogRecord.DeliverySet;
 import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.record.LogRecord.Prepared;
 import io.qspace.internal.record.LogRecord.QueueDefined;
+import io.qspace.internal.record.LogRecord.Reincarnated;
+import io.qspace.internal.record.MessageIds;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +43,9 @@ public final class SpaceState {
     private final Map<Long, QueueState> queuesById = new LinkedHashMap<>();
     private final Map<String, QueueState> queuesByName = new ConcurrentHashMap<>();
     private final Map<Long, InDoubtBranch> inDoubt = new LinkedHashMap<>();
+    private final NavigableMap<Long, UUID> earlierIncarnations = new ConcurrentSkipListMap<>();
     private volatile long numberLimit = 1;
+    private boolean deliveryPaused;
 
     public void listen(StateListener listener) {
         this.listener = listener;
@@ -61,6 +73,10 @@ public final class SpaceState {
         return queuesByName.get(name);
     }
 
+    public boolean hasQueue(long id) {
+        return queuesById.containsKey(id);
+    }
+
     public QueueState queue(long id) {
         QueueState queue = queuesById.get(id);
         if (queue == null) {
@@ -82,6 +98,27 @@ public final class SpaceState {
         return numberLimit;
     }
 
+    public boolean isDeliveryPaused() {
+        return deliveryPaused;
+    }
+
+    /** Tells whether an earlier incarnation gave out a number. May be called without the lock. */
+    public boolean isInherited(long number) {
+        return earlierIncarnations.higherKey(number) != null;
+    }
+
+    /** Returns the id of a message, given the present incarnation. May be called without the lock. */
+    public MessageId messageId(long number, UUID present) {
+        Map.Entry<Long, UUID> earlier = earlierIncarnations.higherEntry(number);
+        return MessageIds.of(earlier == null ? present : earlier.getValue(), number);
+    }
+
+    /** Counts the committed messages outside the audit trail. */
+    public long messages() {
+        QueueState audit = queueNamed(Command.AUDIT_QUEUE);
+        return entries.size() - (audit == null ? 0 : audit.depth());
+    }
+
     public void apply(LogRecord record) {
         apply(record, entries::offer);
     }
@@ -98,9 +135,29 @@ public final class SpaceState {
             define(defined);
         } else if (record instanceof NumbersReserved reserved) {
             numberLimit = reserved.limit();
+        } else if (record instanceof Audited audited) {
+            apply(audited.action());
+            make(audited.entry(), arrivals);
+        } else if (record instanceof Reincarnated reincarnated) {
+            earlierIncarnations.put(reincarnated.limit(), reincarnated.earlier());
+        } else if (record instanceof DeliverySet delivery) {
+            deliveryPaused = delivery.paused();
         } else {
             inDoubt.remove(((Forgotten) record).unit());
         }
+    }
+
+    /** Returns roughly how large a checkpoint would be. */
+    public long checkpointBytes() {
+        return 32L * (bodies.size() + entries.size() + keys.size());
+    }
+
+    /** Replaces what a prepared branch has promised with a part of it. For salvage. */
+    void amend(InDoubtBranch branch, List<Change> kept) {
+        Prepared amended = branch.prepared().withChanges(kept);
+        forEachNewBody(amended, bodies::retain);
+        forEachNewBody(branch.prepared(), number -> bodies.release(bodies.existing(number)));
+        inDoubt.put(amended.unit(), new InDoubtBranch(amended, branch.outcome()));
     }
 
     /** Ends a temporary queue, of which the log knows nothing. */
@@ -111,13 +168,25 @@ public final class SpaceState {
         entries.purge(queue);
     }
 
-    Collection<QueueState> queues() {
-        return queuesById.values();
+    /** Returns the records that give a fresh state this one's settings and queues. */
+    List<LogRecord> definitions() {
+        List<LogRecord> records =
+                new ArrayList<>(List.of(new NumbersReserved(numberLimit), new DeliverySet(deliveryPaused)));
+        earlierIncarnations.forEach((limit, earlier) -> records.add(new Reincarnated(limit, earlier)));
+        for (QueueState queue : queuesById.values()) {
+            if (!queue.isTemporary()) {
+                records.add(new QueueDefined(queue.id(), queue.definition()));
+            }
+        }
+        return records;
     }
 
     private void define(QueueDefined defined) {
         QueueState queue = queuesById.computeIfAbsent(
                 defined.queue(), id -> new QueueState(id, defined.definition(), entries.rows));
+        if (!queue.name().equals(defined.definition().name())) {
+            queuesByName.remove(queue.name());
+        }
         queue.redefine(defined.definition());
         queuesByName.put(queue.name(), queue);
     }
@@ -152,17 +221,15 @@ public final class SpaceState {
         }
         forEachNewBody(prepared, number -> bodies.release(bodies.existing(number)));
         if (finished.forced()) {
-            Prepared emptied =
-                    new Prepared(prepared.unit(), prepared.time(), prepared.branch(), prepared.owner(), List.of());
             Outcome outcome = finished.committed() ? Outcome.COMMITTED : Outcome.ROLLED_BACK;
-            inDoubt.put(prepared.unit(), new InDoubtBranch(emptied, outcome));
+            inDoubt.put(prepared.unit(), new InDoubtBranch(prepared.withChanges(List.of()), outcome));
         }
     }
 
     private void make(Change change, IntConsumer arrivals) {
         if (change instanceof Change.Put put) {
             // A temporary queue may have ended since the put.
-            if (put.persistent() || queuesById.containsKey(put.queue())) {
+            if (put.persistent() || hasQueue(put.queue())) {
                 arrivals.accept(entries.add(put, queue(put.queue())));
             }
         } else if (change instanceof Change.Take take) {

@@ -96,7 +96,7 @@ class DurabilityTest {
         List.of("a", "b", "c").forEach(text -> space.put("Q", text));
         List<String> taken = new ArrayList<>();
         space.disk().observe(operation -> {
-            if (operation.kind() == Kind.CREATE && operation.name().startsWith("checkpoint")) {
+            if (operation.name().startsWith("checkpoint") && taken.isEmpty()) {
                 taken.add(Background.run(() -> space.get("Q"))
                         .result()
                         .orElseThrow()
@@ -170,7 +170,9 @@ class DurabilityTest {
         IntStream.range(0, 500).forEach(i -> assertThat(space.get("Q")).isPresent());
         space.engine().reclaim();
 
-        assertThat(space.disk().usedBytes()).isLessThan(3L * SEGMENT_BYTES);
+        long reserve = space.engine().storage.log().headroom().spareBytes();
+        assertThat(reserve).isLessThan(6L * SEGMENT_BYTES);
+        assertThat(space.disk().usedBytes() - reserve).isLessThan(3L * SEGMENT_BYTES);
     }
 
     @Test

@@ -205,8 +205,9 @@ class VisibilityTest {
         assertRefused(Reason.UNKNOWN_QUEUE, wait::result);
         user.commit();
         assertRefused(Reason.UNKNOWN_QUEUE, () -> space.put(name, "too late"));
-        assertThat(space.engine().state.entries().size()).isOne();
-        assertThat(space.engine().state.bodies().size()).isOne();
+        assertThat(space.engine().state.messages()).isOne();
+        assertThat(space.engine().state.bodies().size())
+                .isEqualTo(space.engine().state.entries().size());
         space.checkpointAndRestart();
         assertThat(space.available("Q")).containsExactly("lasting");
     }

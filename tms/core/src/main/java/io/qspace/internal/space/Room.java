@@ -1,0 +1,88 @@
+package io.qspace.internal.space;
+
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.disk.Disk;
+import io.qspace.internal.log.CheckpointFile;
+import io.qspace.internal.log.Headroom;
+import io.qspace.internal.state.SpaceState;
+import io.qspace.internal.store.Storage;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Lets a new message in only if the log can then still record the draining of the whole backlog, in room that is
+ * allocated already. So a full disk refuses enqueues and nothing else.
+ */
+final class Room {
+    private static final System.Logger LOG = System.getLogger(Room.class.getName());
+    private static final int CHECKPOINT_MARGIN_BYTES = 64 * 1024;
+
+    private final Guard guard;
+    private final Worker maintenance;
+    private final Disk disk;
+    private final Headroom headroom;
+    private final SpaceState state;
+    private final long checkpointMarginBytes;
+    private final AtomicBoolean refusing = new AtomicBoolean();
+
+    Room(Guard guard, Worker maintenance, Storage storage) {
+        this.guard = guard;
+        this.maintenance = maintenance;
+        this.disk = storage.environment().disk();
+        this.headroom = storage.log().headroom();
+        this.state = storage.state();
+        this.checkpointMarginBytes =
+                Math.min(CHECKPOINT_MARGIN_BYTES, storage.segments().smallestBytes());
+    }
+
+    /** Under the lock. */
+    boolean admits(int recordBytes) {
+        return headroom.admits(recordBytes, reserveBytes());
+    }
+
+    /** Has more allocated in the background before it is needed. Under the lock. */
+    void noteAppend() {
+        if (headroom.isLow(reserveBytes())) {
+            maintenance.wakeBy(0);
+        }
+    }
+
+    /** Allocates what {@link #admits} found lacking, or refuses the message. */
+    void make(int recordBytes) {
+        try {
+            headroom.makeRoom(recordBytes, guard.call(this::reserveBytes));
+        } catch (IOException e) {
+            String message =
+                    "There is no room in %s for a message of %d bytes (%s); consume messages or free disk space"
+                            .formatted(disk.describe(""), recordBytes, e.getMessage());
+            if (refusing.compareAndSet(false, true)) {
+                LOG.log(WARNING, message);
+            }
+            maintenance.wakeBy(0);
+            throw new QSpaceException(Reason.DISK_FULL, message, e);
+        }
+    }
+
+    /** Allocates ahead of need, and tells whether the disk allowed it. For the thread that writes checkpoints. */
+    boolean replenish() {
+        try {
+            CheckpointFile.reserve(disk, guard.call(state::checkpointBytes) * 3 / 2 + checkpointMarginBytes);
+            headroom.replenish(guard.call(this::reserveBytes));
+        } catch (IOException e) {
+            return false;
+        }
+        if (refusing.compareAndSet(true, false)) {
+            LOG.log(INFO, "There is room in " + disk.describe("") + " again");
+        }
+        return true;
+    }
+
+    /** Taking a message, even in two phases, writes a few times what it removes from a checkpoint. */
+    private long reserveBytes() {
+        return 2 * state.checkpointBytes();
+    }
+}

@@ -1,0 +1,164 @@
+package io.qspace.internal.state;
+
+import static io.qspace.internal.index.Table.NONE;
+
+import io.qspace.api.QueueDefinition;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.record.EntryId;
+import io.qspace.internal.record.LogRecord;
+import io.qspace.internal.record.LogRecord.Attempted;
+import io.qspace.internal.record.LogRecord.Audited;
+import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.record.LogRecord.QueueDefined;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Folds a log with holes in it into a state: of each record, as much as still makes sense. For salvage. */
+public final class Wreck {
+    private final SpaceState state;
+    private final Entries entries;
+    private final Set<Long> consumed = new HashSet<>();
+    private final List<String> placeholders = new ArrayList<>();
+    private long highestNumber;
+
+    /** A message that was on a queue, or promised to one, and whose body is gone. */
+    public record Loss(long body, String queue) {}
+
+    public Wreck(SpaceState state) {
+        this.state = state;
+        this.entries = state.entries();
+    }
+
+    /** Notes a readable body. All of them come before any record, since a body's only copy may follow its put. */
+    public void place(Bodies.Stored body) {
+        state.bodies().place(body);
+        see(body.number());
+    }
+
+    public void apply(LogRecord record) {
+        if (record instanceof Finished finished) {
+            see(finished.unit());
+            List<Change> changes = possible(finished.changes());
+            state.apply(
+                    new Finished(finished.unit(), finished.time(), finished.committed(), finished.forced(), changes));
+        } else if (record instanceof Prepared prepared) {
+            see(prepared.unit());
+            state.apply(prepared.withChanges(possible(prepared.changes())));
+        } else if (record instanceof Audited audited) {
+            apply(audited.action());
+            apply(new Finished(0, 0, true, false, List.of(audited.entry())));
+        } else if (record instanceof QueueDefined defined) {
+            see(defined.queue());
+            state.apply(defined);
+        } else if (!(record instanceof Attempted attempted) || exists(attempted.entry())) {
+            state.apply(record);
+        }
+    }
+
+    /** Returns a number above every one that the space is known to have used. */
+    public long numberLimit() {
+        return Math.max(state.numberLimit(), highestNumber + 1);
+    }
+
+    /** Returns the names given to queues that have messages but whose definitions were lost. */
+    public List<String> placeholders() {
+        return placeholders.stream()
+                .filter(name -> state.queueNamed(name) != null)
+                .toList();
+    }
+
+    /** Returns the bodies that no readable record puts on a queue or takes from one, oldest first. */
+    public List<Bodies.Stored> unclaimed() {
+        Bodies.Snapshot bodies = state.bodies().snapshot();
+        return bodies.slots().stream()
+                .filter(slot -> !state.bodies().isUsed(slot))
+                .mapToObj(bodies::at)
+                .filter(body -> !consumed.contains(body.number()))
+                .sorted(Comparator.comparingLong(Bodies.Stored::number))
+                .toList();
+    }
+
+    /** Removes all that needs one of these bodies, and returns the messages that are lost with them. */
+    public List<Loss> drop(Set<Long> unreadable) {
+        List<Loss> losses = new ArrayList<>();
+        for (int slot : entries.slots().stream().toArray()) {
+            Entry entry = entries.describe(slot);
+            if (unreadable.contains(entry.id().body())) {
+                losses.add(new Loss(entry.id().body(), entry.queue().name()));
+                entries.remove(slot);
+            } else if (unreadable.contains(entry.note())) {
+                entries.setNote(slot, 0);
+            }
+        }
+        // A branch whose end was lost may still claim what a later one has taken, so the later one is served first.
+        List<InDoubtBranch> newestFirst = new ArrayList<>(state.inDoubt());
+        Collections.reverse(newestFirst);
+        Set<EntryId> claimed = new HashSet<>();
+        for (InDoubtBranch branch : newestFirst) {
+            List<Change> kept = new ArrayList<>();
+            for (Change change : branch.prepared().changes()) {
+                if (change instanceof Change.Put put
+                        && (unreadable.contains(put.entry().body()) || unreadable.contains(put.note()))) {
+                    losses.add(new Loss(
+                            put.entry().body(), state.queue(put.queue()).name()));
+                } else if (!(change instanceof Change.Take take)
+                        || (exists(take.entry()) && claimed.add(take.entry()))) {
+                    kept.add(change);
+                }
+            }
+            state.amend(branch, kept);
+        }
+        return losses;
+    }
+
+    private List<Change> possible(List<Change> changes) {
+        return changes.stream().filter(this::makePossible).toList();
+    }
+
+    private boolean makePossible(Change change) {
+        if (change instanceof Change.Put put) {
+            standInForQueue(put.queue());
+            standInForBody(put.entry().body());
+            standInForBody(put.note());
+            return !exists(put.entry());
+        }
+        if (change instanceof Change.Park park && exists(park.entry())) {
+            standInForQueue(park.queue());
+            standInForBody(park.note());
+            return true;
+        }
+        if (change instanceof Change.Take take && !exists(take.entry())) {
+            consumed.add(take.entry().body());
+            return false;
+        }
+        return change instanceof Change.Retry retry ? exists(retry.entry()) : !(change instanceof Change.Park);
+    }
+
+    /** The stand-in is in no segment, so it will be found unreadable and dropped, unless it is consumed first. */
+    private void standInForBody(long number) {
+        if (number != 0 && state.bodies().find(number) == null) {
+            place(new Bodies.Stored(number, 0, 1));
+        }
+    }
+
+    private void standInForQueue(long id) {
+        if (!state.hasQueue(id)) {
+            String name = "SALVAGED." + id;
+            placeholders.add(name);
+            apply(new QueueDefined(id, QueueDefinition.named(name)));
+        }
+    }
+
+    private boolean exists(EntryId entry) {
+        return entries.find(entry) != NONE;
+    }
+
+    private void see(long number) {
+        highestNumber = Math.max(highestNumber, number);
+    }
+}
