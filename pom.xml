@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>io.qspace</groupId>
+        <artifactId>qspace-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qspace</groupId>
         <artifactId>qspace-ra-impl</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -55,6 +55,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only read, by the architecture test. -->
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-coordinator</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Has the RAR built first, yet lets `mvn test` run when there is none. -->
       <groupId>io.qspace</groupId>
       <artifactId>qspace-rar</artifactId>

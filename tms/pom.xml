@@ -16,5 +16,6 @@
   <modules>
     <module>core</module>
     <module>net</module>
+    <module>coordinator</module>
   </modules>
 </project>

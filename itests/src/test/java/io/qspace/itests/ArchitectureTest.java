@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.qspace.api.Queues;
+import io.qspace.coordinator.Coordinator;
 import io.qspace.example.bank.Teller;
 import io.qspace.jms.QSpaceConnectionFactory;
 import io.qspace.se.QueueSpaceClient;
@@ -20,8 +21,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** One class from each module, from the bottom of the list up. */
-    private static final List<Class<?>> MODULES =
-            List.of(Queues.class, QueueSpaceClient.class, QSpaceConnectionFactory.class, Teller.class);
+    private static final List<Class<?>> MODULES = List.of(
+            Queues.class, QueueSpaceClient.class, Coordinator.class, QSpaceConnectionFactory.class, Teller.class);
 
     private static final JavaClasses ALL = new ClassFileImporter()
             .importUrls(MODULES.stream().map(ArchitectureTest::locationOf).toList());
@@ -53,6 +54,15 @@ class ArchitectureTest {
                 .that(inModulesOf(List.of(QueueSpaceClient.class)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("jakarta..", "org.jboss..", "org.wildfly.."))
+                .check(ALL);
+    }
+
+    @Test
+    void theAdapterNeedsNoCoordinator() {
+        noClasses()
+                .that(inModulesOf(List.of(QSpaceConnectionFactory.class)))
+                .should()
+                .dependOnClassesThat(inModulesOf(List.of(Coordinator.class)))
                 .check(ALL);
     }
 

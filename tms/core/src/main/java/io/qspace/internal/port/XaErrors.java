@@ -13,7 +13,7 @@ public final class XaErrors {
     }
 
     /** The space is down or out of reach, so the coordinator should try again later. */
-    public static XAException unreachable(RuntimeException cause) {
+    public static XAException unreachable(Exception cause) {
         XAException error = of(XAException.XAER_RMFAIL, String.valueOf(cause.getMessage()));
         error.initCause(cause);
         return error;
