@@ -237,6 +237,13 @@ public final class SimulatedDisk implements Disk {
         }
 
         @Override
+        public void truncate(long length) {
+            synchronized (SimulatedDisk.this) {
+                file.truncate((int) length);
+            }
+        }
+
+        @Override
         public void sync() throws IOException {
             Operation operation = new Operation(Kind.SYNC, name);
             observer.accept(operation);

@@ -26,8 +26,13 @@ final class SimulatedFile {
         unsynced.add(new Write(offset, bytes));
     }
 
+    void truncate(int length) {
+        cached = Arrays.copyOf(cached, length);
+    }
+
     void sync() {
         unsynced.forEach(write -> durable = overlay(durable, write.offset, write.bytes, 0, write.bytes.length));
+        durable = durable.length > cached.length ? Arrays.copyOf(durable, cached.length) : durable;
         unsynced.clear();
     }
 

@@ -12,6 +12,8 @@ public interface DiskFile extends Closeable {
 
     void write(long position, byte[] from, int offset, int length) throws IOException;
 
+    void truncate(long length) throws IOException;
+
     /** Makes what was written durable. After a failure, a later success proves nothing about earlier writes. */
     void sync() throws IOException;
 }

@@ -131,6 +131,11 @@ public final class LocalDisk implements Disk {
         }
 
         @Override
+        public void truncate(long length) throws IOException {
+            file.setLength(length);
+        }
+
+        @Override
         public void sync() throws IOException {
             if (syncer == null) {
                 throw new IOException("The file is open for reading only");

@@ -52,7 +52,9 @@ public final class CheckpointFile {
             Blocks blocks = new Blocks(frames);
             contents.writeTo(blocks);
             frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
-            frames.sync();
+            frames.flush();
+            file.truncate(frames.offset());
+            file.sync();
         }
         disk.rename(NEXT, NAME);
         disk.syncDirectory();
