@@ -17,5 +17,6 @@
     <module>core</module>
     <module>net</module>
     <module>coordinator</module>
+    <module>server</module>
   </modules>
 </project>

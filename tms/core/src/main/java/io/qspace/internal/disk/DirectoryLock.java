@@ -26,12 +26,12 @@ public final class DirectoryLock implements Closeable {
     /** How long anyone waits for a tool to finish. */
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    private static final String FILE = "lock";
+    static final String FILE = "lock";
     private static final long POLL_MILLIS = 20;
     private static final int LINE_BYTES = 20;
 
     /** Locked by whoever uses the space's files. */
-    private static final long FILES = Integer.MAX_VALUE;
+    static final long FILES = Integer.MAX_VALUE;
 
     /** Locked by the owner, also while it waits. */
     private static final long OWNERSHIP = FILES + 1;
@@ -113,6 +113,10 @@ public final class DirectoryLock implements Closeable {
             throw owned(directory, "another copy of QSpace in this JVM", "deploy one copy and share it");
         }
         return holder == null;
+    }
+
+    static boolean isClaimedInThisJvm(Path directory) {
+        return System.getProperty(claimOn(directory)) != null;
     }
 
     private static String claimOn(Path directory) {

@@ -2,6 +2,9 @@ package io.qspace.internal.port;
 
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.Xid;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** An Xid as a value: copied, and compared by its three parts whichever class it came in. */
 public final class BranchId implements Xid {
     private static final int NULL_FORMAT = -1;
+    private static final Pattern TEXT =
+            Pattern.compile("(-?\\d{1,10}):((?:\\p{XDigit}{2}){1,64}):((?:\\p{XDigit}{2}){0,64})");
 
     private final int format;
     private final byte[] global;
@@ -34,6 +39,17 @@ public final class BranchId implements Xid {
             throw XaErrors.of(XAException.XAER_INVAL, "An Xid's branch qualifier must have 0 to 64 bytes");
         }
         return new BranchId(xid.getFormatId(), global, qualifier);
+    }
+
+    /** Reads the form that {@link #toString} writes. */
+    public static Optional<BranchId> parse(String text) {
+        Matcher parts = TEXT.matcher(text.strip());
+        if (!parts.matches() || Long.parseLong(parts.group(1)) != (int) Long.parseLong(parts.group(1))) {
+            return Optional.empty();
+        }
+        HexFormat hex = HexFormat.of();
+        return Optional.of(new BranchId(
+                Integer.parseInt(parts.group(1)), hex.parseHex(parts.group(2)), hex.parseHex(parts.group(3))));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +53,12 @@ public final class SpaceUrl {
             throw new QSpaceException(Reason.INVALID_URL, "The space's URL is missing; use qspace:file:DIR");
         }
         return new SpaceUrl(text.strip());
+    }
+
+    /** Returns this URL with an option added, unless it has that option already. */
+    public SpaceUrl with(String option, String value) {
+        String added = (text.contains("?") ? "&" : "?") + option + "=" + URLEncoder.encode(value, UTF_8);
+        return options.containsKey(option) ? this : new SpaceUrl(text + added);
     }
 
     /** Returns what stands between the scheme and the options, such as {@code file:/var/queues}. */

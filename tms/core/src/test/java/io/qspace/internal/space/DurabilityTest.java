@@ -172,7 +172,8 @@ class DurabilityTest {
 
         long reserve = space.engine().storage.log().headroom().spareBytes();
         assertThat(reserve).isLessThan(6L * SEGMENT_BYTES);
-        assertThat(space.disk().usedBytes() - reserve).isLessThan(3L * SEGMENT_BYTES);
+        // The first segment, with the audit trail in it, the last, and the room for a checkpoint.
+        assertThat(space.disk().usedBytes() - reserve).isLessThan(4L * SEGMENT_BYTES);
     }
 
     @Test

@@ -1,0 +1,65 @@
+package io.qspace.internal.server;
+
+import io.qspace.api.QSpaceException;
+import java.io.IOException;
+import java.util.Objects;
+import javax.transaction.xa.XAException;
+import picocli.CommandLine;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point: the list of commands, and how their failures are reported. */
+@CommandLine.Command(
+        name = "qspace",
+        description = "Administers QSpace queue spaces.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Program.Version.class,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Done", "1:Failed, or found damage", "2:The command line is wrong"},
+        subcommands = {
+            CreateCommand.class,
+            TxCommand.class,
+            AuditCommand.class,
+            VerifyCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            ResumeCommand.class,
+            SalvageCommand.class
+        })
+public final class Program {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+
+    private Program() {}
+
+    public static void main(String[] arguments) {
+        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        // An argument is a name or a path, even if it starts with @.
+        return new CommandLine(new Program()).setExpandAtFiles(false).setExecutionExceptionHandler(Program::report);
+    }
+
+    private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
+        if (!(failure instanceof QSpaceException || failure instanceof IOException || failure instanceof XAException)) {
+            throw failure;
+        }
+        String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
+        command.getErr().println("qspace: " + Console.printable(message));
+        command.getErr().flush();
+        return FAILED;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "qspace "
+                        + Objects.requireNonNullElse(
+                                Program.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.qspace.internal.server;
+
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Command.Findings;
+import io.qspace.internal.store.Environment;
+import io.qspace.internal.store.Verifier;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+        name = "verify",
+        description = {
+            "Checks a space or a backup, and every message in it, without writing.",
+            "A running space is checked by its owner."
+        },
+        footer = "%nExample: qspace verify /var/lib/payments")
+final class VerifyCommand implements Callable<Integer> {
+    @Mixin
+    private Console console = new Console();
+
+    @Parameters(index = "0", paramLabel = "DIR", description = "The directory of the space or backup.")
+    private Path directory = Path.of("");
+
+    @Override
+    public Integer call() throws IOException {
+        Findings findings = StoppedSpace.read(directory, disk -> Verifier.verifyStopped(Environment.on(disk)))
+                .orElseGet(() -> SpaceArgument.use(
+                        SpaceArgument.urlOf(directory), session -> session.administer(new Command.Verify())));
+        if (findings.problems().isEmpty()) {
+            console.println("No damage in " + directory + "; it holds " + Console.messages(findings.messages()));
+            return Program.DONE;
+        }
+        findings.problems().forEach(console::println);
+        console.println("The space is damaged. Check the disk, then run qspace salvage, or qspace restore on a backup");
+        return Program.FAILED;
+    }
+}
