@@ -233,7 +233,7 @@ class CrashIT {
     private Jvm victim(String... task) throws IOException {
         Object[] arguments = Stream.concat(Stream.of(site.root(), ledger.url()), Stream.of(task))
                 .toArray();
-        return new Jvm(site.root(), Victim.class.getName(), arguments);
+        return Jvm.ofClass(site.root(), Victim.class, arguments);
     }
 
     private XADataSource watchedLedger() {

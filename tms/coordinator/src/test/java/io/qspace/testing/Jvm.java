@@ -13,21 +13,26 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A child JVM on the tests' class path, in an empty working directory of its own. */
+/** A child JVM in an empty working directory of its own. */
 public final class Jvm implements AutoCloseable {
     private final Path workingDirectory;
     private final Path output;
     private final Process process;
 
-    public Jvm(Path scratch, String mainClass, Object... arguments) throws IOException {
+    public static Jvm ofClass(Path scratch, Class<?> main, Object... arguments) throws IOException {
+        return new Jvm(scratch, List.of("-cp", System.getProperty("java.class.path"), main.getName()), arguments);
+    }
+
+    public static Jvm ofJar(Path scratch, String jar, Object... arguments) throws IOException {
+        return new Jvm(scratch, List.of("-jar", jar), arguments);
+    }
+
+    private Jvm(Path scratch, List<String> program, Object... arguments) throws IOException {
         workingDirectory = Files.createTempDirectory(scratch, "jvm");
         output = Files.createTempFile(scratch, "jvm", ".out");
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                mainClass));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+        command.addAll(program);
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         process = new ProcessBuilder(command)
                 .directory(workingDirectory.toFile())

@@ -63,11 +63,15 @@ final class Recovery implements AutoCloseable {
     }
 
     @Override
-    public void close() throws InterruptedException {
+    public void close() {
         stopping = true;
         timer.shutdown();
-        if (!timer.awaitTermination(STOP_WAIT_SECONDS, SECONDS)) {
-            Node.LOG.log(WARNING, "Recovery is still waiting for a resource; set a time-out on its driver");
+        try {
+            if (!timer.awaitTermination(STOP_WAIT_SECONDS, SECONDS)) {
+                Node.LOG.log(WARNING, "Recovery is still waiting for a resource; set a time-out on its driver");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
