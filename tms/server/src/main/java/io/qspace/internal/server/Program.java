@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {"0:Done", "1:Failed, or found damage", "2:The command line is wrong"},
         subcommands = {
             CreateCommand.class,
+            ServeCommand.class,
             TxCommand.class,
             AuditCommand.class,
             VerifyCommand.class,
