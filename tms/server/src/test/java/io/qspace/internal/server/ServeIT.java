@@ -99,7 +99,9 @@ class ServeIT {
     }
 
     private Jvm serve(Path config) throws Exception {
-        String classpath = homeOf(Booking.class) + File.pathSeparator + homeOf(PGXADataSource.class);
+        Path drivers = Files.createTempDirectory(temp, "drivers");
+        Files.copy(homeOf(PGXADataSource.class), drivers.resolve("postgresql.jar"));
+        String classpath = homeOf(Booking.class) + File.pathSeparator + drivers + File.separator + "*";
         return qspace("serve", temp.resolve("bank"), "--config", config, "--classpath", classpath);
     }
 
