@@ -202,7 +202,7 @@ sealed interface Call<R> {
         }
     }
 
-    record Claim(long reader, Duration patience) implements Call<Optional<QueueReader.Claim>> {
+    record ClaimNext(long reader, Duration patience) implements Call<Optional<QueueReader.Claim>> {
         @Override
         public Optional<QueueReader.Claim> perform(ServedSession served) {
             return served.reader(reader).claim(patience);

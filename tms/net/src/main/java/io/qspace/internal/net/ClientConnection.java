@@ -35,9 +35,9 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
     }
 
+    private final Loop loop = new Loop("qspace-client");
     private final Channel channel = new NioDomainSocketChannel();
     private final Wire wire = new Wire(channel, Frame.MAX_PAYLOAD, this);
-    private final Loop loop = new Loop("qspace-client");
     private final CountDownLatch greetedOrLost = new CountDownLatch(1);
 
     private final Map<Long, CompletableFuture<Frame>> unanswered = new HashMap<>();
@@ -134,7 +134,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     }
 
     private void connect(Path socket) throws IOException, InterruptedException {
-        loop.register(channel).syncUninterruptibly();
+        loop.register(channel);
         ChannelFuture connected =
                 channel.connect(UnixDomainSocketAddress.of(socket)).await();
         if (!connected.isSuccess()) {

@@ -36,7 +36,7 @@ final class RemoteReader implements QueueReader {
 
     @Override
     public Optional<Claim> claim(Duration wait) {
-        return emptyIfClosed(() -> session.call(new Call.Claim(number, wait), Stake.NOTHING));
+        return emptyIfClosed(() -> session.call(new Call.ClaimNext(number, wait), Stake.NOTHING));
     }
 
     @Override

@@ -26,6 +26,9 @@ final class RemoteSession implements SpaceSession {
     /** Any other command is taken to make a lasting change. */
     private static final Set<Class<?>> HARMLESS_COMMANDS = Set.of(
             Command.ListInDoubt.class,
+            Command.ListBranches.class,
+            Command.DescribeSpace.class,
+            Command.Verify.class,
             Command.DescribeQueue.class,
             Command.CreateTemporaryQueue.class,
             Command.DeleteTemporaryQueue.class);

@@ -8,7 +8,6 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 
 /** Serves the connections to one space. For one thread. */
 final class Server implements AutoCloseable {
@@ -19,7 +18,6 @@ final class Server implements AutoCloseable {
     private final Loop loop;
     private final Threads workerThreads;
     private final ExecutorService workers;
-    private final Semaphore room = new Semaphore(MAX_CONNECTIONS);
 
     Server(Path directory, Sessions sessions) {
         this.directory = directory;
@@ -29,15 +27,13 @@ final class Server implements AutoCloseable {
         this.workers = Executors.newCachedThreadPool(workerThreads);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A channel that fails to register is closed.
     void serve(SocketChannel accepted) throws IOException {
-        Channel channel = new NioDomainSocketChannel(accepted);
-        if (!room.tryAcquire()) {
+        if (loop.openChannels() >= MAX_CONNECTIONS) {
             throw new IOException("there are " + MAX_CONNECTIONS + " connections already");
         }
-        channel.closeFuture().addListener(closed -> room.release());
+        Channel channel = new NioDomainSocketChannel(accepted);
         new ServerConnection(channel, new ServedSession(directory, sessions), workers);
-        loop.register(channel).awaitUninterruptibly();
+        loop.register(channel);
     }
 
     /** Drops the connections, and returns once their sessions are closed. */
