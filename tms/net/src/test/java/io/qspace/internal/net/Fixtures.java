@@ -1,9 +1,11 @@
 package io.qspace.internal.net;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import java.nio.file.Path;
@@ -19,6 +21,21 @@ final class Fixtures {
 
     static SpaceUrl url(Path directory, String... options) {
         return SpaceUrl.parse("qspace:file:" + directory + "?" + String.join("&", options));
+    }
+
+    /** Adds a message to queue Q, as a tool. */
+    static void put(Path directory, String text) {
+        try (Space space = Attach.open(url(directory, "autoCreate=true"));
+                SpaceSession session = space.openSession()) {
+            session.put("Q", Envelope.text(text), Scope.AUTO_COMMIT);
+        }
+    }
+
+    static List<String> drain(Path directory) {
+        try (Space space = Attach.open(url(directory));
+                SpaceSession session = space.openSession()) {
+            return drain(session);
+        }
     }
 
     /** Takes what is available on queue Q. */

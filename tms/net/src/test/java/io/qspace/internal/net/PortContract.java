@@ -240,6 +240,22 @@ abstract class PortContract {
     }
 
     @Test
+    void anOperatorInspectsChecksAndCopiesTheSpace(@TempDir Path backup) throws XAException {
+        put("a");
+        work(XID, "b");
+
+        assertThat(other.administer(new Command.ListBranches()).branches())
+                .flatMap(Command.BranchReport::contents)
+                .containsExactly(new Command.QueueWork("Q", 1, 0));
+        assertThat(other.administer(new Command.DescribeSpace()))
+                .isEqualTo(new Command.SpaceStatus(owner.identity(), false, 1));
+        assertThat(other.administer(new Command.Verify()).problems()).isEmpty();
+        assertThat(other.administer(new Command.Backup(backup.toString())).messages())
+                .isOne();
+        assertThat(backup).isNotEmptyDirectory();
+    }
+
+    @Test
     void heldMessagesAppearWhenRevealed() throws XAException {
         UnitId unit = work(XID, "held");
         session.hold(unit, LONG);

@@ -1,0 +1,263 @@
+package io.qspace.internal.net;
+
+import static io.qspace.internal.net.Fixtures.url;
+import static io.qspace.testing.Refusals.assertRefused;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.Reason;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.FieldWriter;
+import io.qspace.testing.Background;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.SocketException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Speaks to a server byte by byte. The time-out is below the server's own, which would hide a missing check. */
+@Timeout(25)
+class BadInputTest {
+    private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
+
+    @TempDir
+    Path directory;
+
+    private Space owner;
+    private SpaceSession bystander;
+    private SocketChannel client;
+    private DataInputStream answers;
+
+    @BeforeEach
+    void connect() throws IOException {
+        owner = Space.open(url(directory));
+        try (Space space = Attach.open(url(directory))) {
+            bystander = space.openSession();
+        }
+        client = dial();
+        answers = new DataInputStream(Channels.newInputStream(client));
+        assertThat(answers.readNBytes(8)).containsExactly('Q', 'S', 'P', 'C', 0, 1, 0, 1);
+    }
+
+    @AfterEach
+    void otherConnectionsAreUnharmed() throws IOException {
+        boolean unharmed = bystander.isUsable();
+        client.close();
+        bystander.close();
+        owner.close();
+        assertThat(unharmed).isTrue();
+    }
+
+    static List<byte[]> malformedFrames() {
+        byte[] put = CALLS.encode(new Call.Put("Q", Envelope.text("a"), Scope.AUTO_COMMIT));
+        return List.of(
+                header(Frame.MAX_PAYLOAD + 1, Frame.CALL),
+                header(-1, Frame.CALL),
+                header(0, 99),
+                header(0, Frame.RESULT),
+                header(0, Frame.CALL),
+                bytes(new Frame(Frame.CALL, 2, Arrays.copyOf(put, put.length - 1))),
+                bytes(new Frame(Frame.CALL, 2, named("Put"))),
+                call(2, new Call.Open("/", "again", false)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("malformedFrames")
+    void aMalformedFrameEndsItsConnection(byte[] frame) throws IOException {
+        openSession();
+
+        send(frame);
+
+        assertDropped();
+    }
+
+    @Test
+    void anotherProtocolIsDropped() throws IOException {
+        send("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
+
+        assertDropped();
+    }
+
+    @Test
+    void aClientOfAnotherVersionIsDroppedAfterLearningOurs() throws IOException {
+        send(new Greeting(2, 3).toBytes());
+
+        assertDropped();
+    }
+
+    @Test
+    void aLargeFrameBeforeASessionIsDroppedOnItsHeader() throws IOException {
+        send(Greeting.OURS.toBytes());
+
+        send(header(Frame.MAX_PAYLOAD_BEFORE_OPEN + 1, Frame.CALL));
+
+        assertDropped();
+    }
+
+    @Test
+    void workBeforeASessionIsDropped() throws IOException {
+        send(Greeting.OURS.toBytes());
+
+        send(call(1, new Call.Begin()));
+
+        assertDropped();
+    }
+
+    @Test
+    void aLaterVersionsCallIsRefusedByNameAndTheConnectionGoesOn() throws IOException {
+        openSession();
+
+        send(bytes(new Frame(Frame.CALL, 2, named("Subscribe"))));
+
+        Refusal refusal = Refusal.CODEC.decode(answer(Frame.REFUSAL));
+        assertThat(refusal.toException().reason()).isEqualTo(Reason.UNSUPPORTED_FORMAT);
+        assertThat(refusal.message()).contains("Subscribe");
+        for (byte each : call(3, new Call.Check())) {
+            send(new byte[] {each});
+        }
+        assertThat(Codecs.<Boolean>of(Boolean.class).decode(answer(Frame.RESULT)))
+                .isTrue();
+    }
+
+    @Test
+    void aCallNumberThatIsInUseEndsTheConnection() throws IOException {
+        byte[] wait = call(7, endlessWait());
+
+        send(wait);
+        send(wait);
+
+        assertDropped();
+    }
+
+    @Test
+    void oneCallTooManyEndsTheConnection() throws IOException {
+        Call<?> wait = endlessWait();
+        for (int i = 1; i < ServerConnection.MAX_CALLS; i++) {
+            send(call(i, wait));
+        }
+        send(call(0, new Call.Check()));
+        answer(Frame.RESULT);
+
+        send(call(-1, wait));
+        send(call(-2, wait));
+
+        assertDropped();
+    }
+
+    @Test
+    void connectionsBeyondTheLimitAreTurnedAwayUntilOneEnds() throws IOException {
+        List<SocketChannel> crowd = new ArrayList<>();
+        try {
+            for (int i = 2; i < Server.MAX_CONNECTIONS; i++) {
+                crowd.add(dial());
+            }
+            assertThatIOException().isThrownBy(() -> RemoteSpace.reach(url(directory)));
+        } finally {
+            for (SocketChannel each : crowd) {
+                each.close();
+            }
+        }
+
+        Fixtures.eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> RemoteSpace.reach(url(directory)).close());
+    }
+
+    @Test
+    void aToolSaysAtOnceThatAnOwnerSpeaksAnotherVersion(@TempDir Path newer) throws IOException {
+        try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            SocketFile file = new SocketFile(newer);
+            Path socket = file.publish(server);
+            Background<Space> tool = Background.run(() -> Attach.open(url(newer)));
+            try (SocketChannel accepted = server.accept()) {
+                accepted.write(ByteBuffer.wrap(new Greeting(2, 3).toBytes()));
+
+                assertRefused(Reason.UNSUPPORTED_FORMAT, tool::result).hasMessageContainingAll("2 to 3", "1 to 1");
+            } finally {
+                file.withdraw(socket);
+            }
+        }
+    }
+
+    private SocketChannel dial() throws IOException {
+        return SocketChannel.open(UnixDomainSocketAddress.of(new SocketFile(directory).read()));
+    }
+
+    /** Offers a range of versions, as a later client will. */
+    private void openSession() throws IOException {
+        send(new Greeting(1, 9).toBytes());
+        send(call(1, new Call.Open(directory.toString(), "tester", true)));
+        answer(Frame.RESULT);
+    }
+
+    private Call<?> endlessWait() throws IOException {
+        openSession();
+        send(call(2, new Call.OpenReader("Q", Match.any())));
+        return new Call.ClaimNext(Codecs.<Long>of(Long.class).decode(answer(Frame.RESULT)), Duration.ofDays(1));
+    }
+
+    private void send(byte[] bytes) throws IOException {
+        client.write(ByteBuffer.wrap(bytes));
+    }
+
+    private byte[] answer(byte type) throws IOException {
+        int length = answers.readInt();
+        assertThat(answers.readByte()).isEqualTo(type);
+        answers.readLong();
+        return answers.readNBytes(length);
+    }
+
+    private void assertDropped() throws IOException {
+        try {
+            assertThat(answers.read()).isEqualTo(-1);
+        } catch (SocketException e) {
+            assertThat(e).hasMessageContaining("reset");
+        }
+    }
+
+    private static byte[] named(String kind) {
+        return new FieldWriter()
+                .nested(1, call -> call.text(1, kind).nested(2, noFields -> {}))
+                .finish();
+    }
+
+    private static byte[] call(long number, Call<?> call) {
+        return bytes(new Frame(Frame.CALL, number, CALLS.encode(call)));
+    }
+
+    private static byte[] bytes(Frame frame) {
+        return ByteBuffer.allocate(Frame.HEADER_BYTES + frame.payload().length)
+                .put(frame.header())
+                .put(frame.payload())
+                .array();
+    }
+
+    private static byte[] header(int length, int type) {
+        return ByteBuffer.allocate(13)
+                .putInt(length)
+                .put((byte) type)
+                .putLong(2)
+                .array();
+    }
+}
