@@ -18,6 +18,12 @@
       <artifactId>qspace-core</artifactId>
     </dependency>
     <dependency>
+      <!-- Lets tools reach an embedded space while it runs. -->
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-net</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.jms</groupId>
       <artifactId>jakarta.jms-api</artifactId>
     </dependency>

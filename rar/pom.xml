@@ -23,6 +23,23 @@
           <groupId>jakarta.jms</groupId>
           <artifactId>jakarta.jms-api</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>io.qspace</groupId>
+          <artifactId>qspace-net</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- With its own Netty inside, which cannot clash with the server's or an application's. -->
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-net</artifactId>
+      <version>${project.version}</version>
+      <classifier>shaded</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
   </dependencies>

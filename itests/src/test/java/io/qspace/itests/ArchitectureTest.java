@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.qspace.api.Queues;
 import io.qspace.coordinator.Coordinator;
 import io.qspace.example.bank.Teller;
+import io.qspace.internal.net.Attach;
 import io.qspace.jms.QSpaceConnectionFactory;
 import io.qspace.se.QueueSpaceClient;
 import java.net.URL;
@@ -22,7 +23,12 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** One class from each module, from the bottom of the list up. */
     private static final List<Class<?>> MODULES = List.of(
-            Queues.class, QueueSpaceClient.class, Coordinator.class, QSpaceConnectionFactory.class, Teller.class);
+            Queues.class,
+            QueueSpaceClient.class,
+            Attach.class,
+            Coordinator.class,
+            QSpaceConnectionFactory.class,
+            Teller.class);
 
     private static final JavaClasses ALL = new ClassFileImporter()
             .importUrls(MODULES.stream().map(ArchitectureTest::locationOf).toList());
