@@ -29,6 +29,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <skipTests>false</skipTests>
+    <!-- Failsafe does not read skipTests. -->
+    <skipITs>${skipTests}</skipITs>
+    <excludedTags>soak</excludedTags>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 
@@ -139,6 +143,7 @@
           <configuration>
             <!-- Many tests provoke errors on purpose. What they log is in target/surefire-reports. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <excludedGroups>${excludedTags}</excludedGroups>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>
@@ -240,6 +245,13 @@
       <id>demo</id>
       <properties>
         <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds the tests that take minutes or gigabytes. -->
+      <id>soak</id>
+      <properties>
+        <excludedTags>none</excludedTags>
       </properties>
     </profile>
   </profiles>

@@ -14,9 +14,6 @@
 
   <properties>
     <agroal.version>3.2.1</agroal.version>
-    <skipTests>false</skipTests>
-    <!-- Failsafe does not heed skipTests by itself. -->
-    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencies>

@@ -12,12 +12,6 @@
   <artifactId>qspace-server</artifactId>
   <name>QSpace program</name>
 
-  <properties>
-    <skipTests>false</skipTests>
-    <!-- Failsafe does not heed skipTests by itself. -->
-    <skipITs>${skipTests}</skipITs>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.qspace</groupId>
@@ -59,6 +53,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/qspace.jar</outputFile>
               <filters>
                 <filter>
