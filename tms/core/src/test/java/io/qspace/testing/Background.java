@@ -1,14 +1,12 @@
 package io.qspace.testing;
 
-import static org.awaitility.Awaitility.await;
-
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 
 /** A call on a thread of its own. */
 public final class Background<T> {
@@ -29,7 +27,13 @@ public final class Background<T> {
     /** Starts a call and returns once it is waiting for something. */
     public static <T> Background<T> blocked(Callable<T> call) {
         Background<T> started = run(call);
-        await().pollInterval(Duration.ofMillis(2)).atMost(Duration.ofMinutes(1)).until(started::isWaiting);
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+        while (!started.isWaiting()) {
+            if (started.isDone() || System.nanoTime() - deadline > 0) {
+                throw new AssertionError("The call did not block; it gave " + started.result());
+            }
+            LockSupport.parkNanos(20_000);
+        }
         return started;
     }
 

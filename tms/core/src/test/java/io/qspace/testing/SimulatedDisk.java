@@ -42,7 +42,7 @@ public final class SimulatedDisk implements Disk {
         SYNC_DIRECTORY
     }
 
-    /** A call that changes the disk. For a directory sync, the name is the one last changed. */
+    /** A call that changes the disk. */
     public record Operation(Kind kind, String name) {}
 
     /** One atomic change to the directory: a name removed, a name added, or both. */
@@ -79,6 +79,19 @@ public final class SimulatedDisk implements Disk {
         return names.values().stream().mapToLong(file -> file.cached.length).sum();
     }
 
+    public synchronized byte[] contents(String name) {
+        return names.get(name).cached.clone();
+    }
+
+    /** Changes a file behind the space's back, for good. */
+    public synchronized void replace(String name, byte[] contents) {
+        SimulatedFile file = new SimulatedFile();
+        file.write(0, contents);
+        file.sync();
+        names.put(name, file);
+        durableNames.put(name, file);
+    }
+
     public synchronized int syncs() {
         return syncs;
     }
@@ -87,11 +100,11 @@ public final class SimulatedDisk implements Disk {
         return reads;
     }
 
-    /** Returns the disk as it might be found after losing power now. This one carries on. */
+    /** Returns the disk as it might be found after losing power now, with room to spare. This one carries on. */
     public synchronized SimulatedDisk afterPowerCut(Random random) {
         Map<String, SimulatedFile> found = new TreeMap<>(durableNames);
         unsyncedLinks.stream().filter(link -> random.nextBoolean()).forEach(link -> link.applyTo(found));
-        SimulatedDisk disk = withSameFaults();
+        SimulatedDisk disk = withSameLies();
         found.forEach((name, file) -> disk.names.put(name, file.afterPowerCut(random)));
         disk.durableNames.putAll(disk.names);
         return disk;
@@ -102,7 +115,7 @@ public final class SimulatedDisk implements Disk {
         IdentityHashMap<SimulatedFile, SimulatedFile> copies = new IdentityHashMap<>();
         UnaryOperator<SimulatedFile> copy =
                 file -> file == null ? null : copies.computeIfAbsent(file, SimulatedFile::copy);
-        SimulatedDisk disk = withSameFaults();
+        SimulatedDisk disk = withSameLies();
         names.forEach((name, file) -> disk.names.put(name, copy.apply(file)));
         durableNames.forEach((name, file) -> disk.durableNames.put(name, copy.apply(file)));
         unsyncedLinks.forEach(
@@ -149,7 +162,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public void syncDirectory() {
-        Operation operation = new Operation(Kind.SYNC_DIRECTORY, lastChangedName());
+        Operation operation = new Operation(Kind.SYNC_DIRECTORY, "");
         observer.accept(operation);
         synchronized (this) {
             syncs++;
@@ -170,16 +183,11 @@ public final class SimulatedDisk implements Disk {
         return name;
     }
 
-    private SimulatedDisk withSameFaults() {
+    /** Returns an empty disk that skips the same syncs. */
+    public synchronized SimulatedDisk withSameLies() {
         SimulatedDisk disk = new SimulatedDisk();
         disk.skipped = skipped;
-        disk.capacity = capacity;
         return disk;
-    }
-
-    private synchronized String lastChangedName() {
-        Link last = unsyncedLinks.isEmpty() ? null : unsyncedLinks.get(unsyncedLinks.size() - 1);
-        return last == null || last.added == null ? "" : last.added;
     }
 
     private synchronized void link(Link link) {

@@ -7,6 +7,7 @@ import io.qspace.api.QueueDefinition;
 import io.qspace.api.Receipt;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.client.VisibilityHold;
+import io.qspace.internal.disk.Disk;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
@@ -128,9 +129,13 @@ public final class SimulatedSpace {
         open();
     }
 
+    public Environment environmentOn(Disk other) {
+        return new Environment(other, clock, random, SEGMENT_BYTES, 0);
+    }
+
     private void open() {
         try {
-            engine = Engine.open(new Environment(disk, clock, random, SEGMENT_BYTES, 0), "TEST");
+            engine = Engine.open(environmentOn(disk), "TEST");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

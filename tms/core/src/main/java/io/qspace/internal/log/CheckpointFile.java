@@ -37,10 +37,14 @@ public final class CheckpointFile {
         return disk.describe(NAME);
     }
 
-    /** Sets room aside for the next checkpoint, which is written over it. A full disk cannot be reclaimed without one. */
+    /** Sets room aside for checkpoints of this size, since a full disk cannot be reclaimed without one. The next is written
+     * over that room, and together with the present one there is enough for two, so one can always follow another.
+     */
     public static void reserve(Disk disk, long bytes) throws IOException {
-        try (DiskFile file = openNext(disk)) {
-            Segments.erase(file, Math.min(file.length(), bytes), bytes);
+        try (DiskFile present = disk.openForReading(NAME);
+                DiskFile next = openNext(disk)) {
+            long wanted = Math.max(bytes, 2 * bytes - present.length());
+            Segments.erase(next, Math.min(next.length(), wanted), wanted);
         }
     }
 

@@ -29,6 +29,9 @@ final class Room {
     private final long checkpointMarginBytes;
     private final AtomicBoolean refusing = new AtomicBoolean();
 
+    /** Belongs to the thread that writes checkpoints. */
+    private long reservedForCheckpoint;
+
     Room(Guard guard, Worker maintenance, Storage storage) {
         this.guard = guard;
         this.maintenance = maintenance;
@@ -69,9 +72,13 @@ final class Room {
 
     /** Allocates ahead of need, and tells whether the disk allowed it. For the thread that writes checkpoints. */
     boolean replenish() {
+        long checkpointBytes = guard.call(state::checkpointBytes) * 5 / 4 + checkpointMarginBytes;
         try {
-            CheckpointFile.reserve(disk, guard.call(state::checkpointBytes) * 3 / 2 + checkpointMarginBytes);
+            // When room is short, checkpoints get back what they had, then segments come first, and only then more.
+            CheckpointFile.reserve(disk, Math.min(checkpointBytes, reservedForCheckpoint));
             headroom.replenish(guard.call(this::reserveBytes));
+            CheckpointFile.reserve(disk, checkpointBytes);
+            reservedForCheckpoint = checkpointBytes;
         } catch (IOException e) {
             return false;
         }

@@ -170,10 +170,10 @@ class DurabilityTest {
         IntStream.range(0, 500).forEach(i -> assertThat(space.get("Q")).isPresent());
         space.engine().reclaim();
 
-        long reserve = space.engine().storage.log().headroom().spareBytes();
-        assertThat(reserve).isLessThan(6L * SEGMENT_BYTES);
-        // The first segment, with the audit trail in it, the last, and the room for a checkpoint.
-        assertThat(space.disk().usedBytes() - reserve).isLessThan(4L * SEGMENT_BYTES);
+        // What remains is the audit trail's segment, the one being written, and the reserve.
+        int current = space.engine().storage.log().end().segment();
+        assertThat(space.engine().storage.segments().numbers().headSet(current)).containsExactly(1);
+        assertThat(space.disk().usedBytes()).isLessThan(10L * SEGMENT_BYTES);
     }
 
     @Test
