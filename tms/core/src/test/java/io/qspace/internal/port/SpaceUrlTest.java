@@ -1,0 +1,43 @@
+package io.qspace.internal.port;
+
+import static io.qspace.testing.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qspace.api.Reason;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SpaceUrlTest {
+    @Test
+    void takesThePathAsWrittenAndDecodesOptions() {
+        SpaceUrl url =
+                SpaceUrl.parse(" qspace:file:/my data/100%?autoCreate=TRUE&clientId=a+b%26c&transactionTimeout=5&\r\n");
+
+        assertThat(url.location()).isEqualTo("file:/my data/100%");
+        assertThat(url.autoCreate()).isTrue();
+        assertThat(url.mustExist()).isFalse();
+        assertThat(url.clientId()).contains("a+b&c");
+        assertThat(url.transactionTimeout()).isEqualTo(Duration.ofSeconds(5));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                                                          | is missing
+                    file:data                             | does not start with qspace:
+                    qspace:data                           | names no space
+                    qspace:file:                          | names no space
+                    qspace:file:?name=A                   | names no space
+                    qspace:file:d?autocreate=true         | the options are autoCreate
+                    qspace:file:d?autoCreate              | true or false
+                    qspace:file:d?mustExist=yes           | true or false
+                    qspace:file:d?name=A&name=B           | given twice
+                    qspace:file:d?name=a b                | letters, digits
+                    qspace:file:d?clientId=100%           | write % as %25
+                    qspace:file:d?transactionTimeout=0    | positive number
+                    """)
+    void saysWhatIsWrongWithABadUrl(String url, String explanation) {
+        assertRefused(Reason.INVALID_URL, () -> Space.open(SpaceUrl.parse(url))).hasMessageContaining(explanation);
+    }
+}

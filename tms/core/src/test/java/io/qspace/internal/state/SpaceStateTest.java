@@ -1,0 +1,41 @@
+package io.qspace.internal.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qspace.api.QueueDefinition;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.record.EntryId;
+import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.internal.record.LogRecord.QueueDefined;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SpaceStateTest {
+    private static final long BODY = 10;
+
+    private final SpaceState state = new SpaceState();
+
+    private void commit(Change... changes) {
+        state.apply(new Finished(0, 0, true, false, List.of(changes)));
+    }
+
+    private static Change put(int copy, long queue) {
+        return new Change.Put(new EntryId(BODY, copy), queue, 50, 0, 0, 0, 0, true);
+    }
+
+    @Test
+    void entriesShareABodyUntilTheLastHasGone() {
+        state.apply(new QueueDefined(1, QueueDefinition.named("A")));
+        state.apply(new QueueDefined(2, QueueDefinition.named("B")));
+        state.bodies().place(new Bodies.Stored(BODY, 1L << 32, 100));
+        commit(put(0, 1), put(1, 2), put(2, 2));
+        int inB = state.entries().readyWithBody(state.queue(2), BODY, Place.START);
+        assertThat(state.entries().describe(inB).id()).isEqualTo(new EntryId(BODY, 1));
+
+        commit(new Change.Take(new EntryId(BODY, 1), true), new Change.Take(new EntryId(BODY, 0), true));
+        assertThat(state.bodies().liveBytesBySegment()).containsEntry(1, 100L);
+
+        commit(new Change.Take(new EntryId(BODY, 2), true));
+        assertThat(state.bodies().liveBytesBySegment()).isEmpty();
+    }
+}
