@@ -151,6 +151,7 @@ public final class Log implements Closeable {
         } finally {
             lock.unlock();
         }
+        segments.close();
         try (reader) {
             writer.close();
         }

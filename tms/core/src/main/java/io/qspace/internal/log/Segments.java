@@ -27,6 +27,7 @@ public final class Segments {
     private final long fullBytes;
     private final RandomGenerator random;
     private final NavigableMap<Integer, Long> capacities = new ConcurrentSkipListMap<>();
+    private boolean closed;
 
     /** An open segment. */
     record Open(DiskFile file, long salt, String path) implements Closeable {
@@ -101,6 +102,9 @@ public final class Segments {
      * shrink as the disk fills, so that its last room is not tied up in one piece.
      */
     synchronized void createNext(long leastBytes) throws IOException {
+        if (closed) {
+            throw new IOException("The log is closed");
+        }
         long least = Math.max(leastBytes, smallestBytes());
         long wanted = Math.min(Math.min(2 * capacityOf(newest()), fullBytes), disk.usableBytes() / 8);
         try {
@@ -111,6 +115,11 @@ public final class Segments {
             }
             create(newest() + 1, least);
         }
+    }
+
+    /** Waits for a creation under way and allows no other, since the directory may be about to get a new owner. */
+    synchronized void close() {
+        closed = true;
     }
 
     void delete(int number) throws IOException {

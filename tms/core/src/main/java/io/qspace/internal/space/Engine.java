@@ -65,7 +65,7 @@ public final class Engine implements Closeable {
         guard = new Guard(identity.name());
         timers = new Worker(clock, guard);
         maintenance = new Worker(clock, guard);
-        room = new Room(guard, maintenance, storage);
+        room = new Room(guard, maintenance, storage, this::reclaim);
         journal = new Journal(guard, log, state, room::noteAppend);
         numbers = new Numbers(journal, state, identity.incarnation());
         BodyCache cache = new BodyCache(environment.cacheBytes());
@@ -137,12 +137,12 @@ public final class Engine implements Closeable {
         });
     }
 
-    /** Prepares the next segment, copies forward, checkpoints and deletes, as needed. For one thread at a time. */
+    /** Prepares the next segment, copies forward, checkpoints and deletes, as needed. */
     public void reclaim() throws IOException {
         reclaimer.reclaim();
     }
 
-    /** Writes a checkpoint now. For the thread that calls {@link #reclaim}. */
+    /** Writes a checkpoint now. */
     public void checkpoint() throws IOException {
         reclaimer.checkpoint();
     }
@@ -154,9 +154,12 @@ public final class Engine implements Closeable {
         timers.join();
         maintenance.join();
         try (log) {
-            if (wasWorking) {
-                log.seal();
-                reclaimer.beforeClose();
+            try {
+                if (wasWorking) {
+                    log.seal();
+                }
+            } finally {
+                reclaimer.close(wasWorking && !log.hasFailed());
             }
         }
     }

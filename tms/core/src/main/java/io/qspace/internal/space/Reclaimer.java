@@ -19,7 +19,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
- * Keeps disk use and restart time in proportion to live data. For one thread at a time, but for {@link #keepingSegments}.
+ * Keeps disk use and restart time in proportion to live data. Its monitor keeps it to one thread at a time.
  *
  * <p>A segment can go once a durable checkpoint lies past it and has no body in it. The few bodies that keep a mostly
  * dead segment alive are copied forward first. All this waits until it pays for itself, unless the disk is full.
@@ -52,7 +52,10 @@ final class Reclaimer {
         this.checkpointed = engine.storage.checkpointed();
     }
 
-    void reclaim() throws IOException {
+    synchronized void reclaim() throws IOException {
+        if (!engine.guard.isWorking()) {
+            return;
+        }
         boolean full = !engine.room.replenish();
         if (full) {
             engine.guard.run(this::leaveSegmentIfMostlyDead);
@@ -70,15 +73,15 @@ final class Reclaimer {
         }
     }
 
-    /** Writes a last checkpoint, unless replaying the log would be quicker than that. */
-    void beforeClose() throws IOException {
+    /** Waits for a pass under way, and then may write a last checkpoint, unless replaying the log would be quicker. */
+    synchronized void close(boolean cleanly) throws IOException {
         Survey survey = survey();
-        if (bytesSinceCheckpoint(survey) >= Math.max(segmentBytes / 32, survey.checkpointBytes())) {
+        if (cleanly && bytesSinceCheckpoint(survey) >= Math.max(segmentBytes / 32, survey.checkpointBytes())) {
             checkpoint();
         }
     }
 
-    void checkpoint() throws IOException {
+    synchronized void checkpoint() throws IOException {
         Capture capture = engine.guard.call(
                 () -> new Capture(new Checkpoint(engine.state), engine.journal.firstUnapplied(), survey()));
         // The checkpoint may point at any body appended so far.

@@ -23,18 +23,20 @@ final class Room {
 
     private final Guard guard;
     private final Worker maintenance;
+    private final Guard.Task<IOException> reclaim;
     private final Disk disk;
     private final Headroom headroom;
     private final SpaceState state;
     private final long checkpointMarginBytes;
     private final AtomicBoolean refusing = new AtomicBoolean();
 
-    /** Belongs to the thread that writes checkpoints. */
+    /** Guarded by the reclaimer. */
     private long reservedForCheckpoint;
 
-    Room(Guard guard, Worker maintenance, Storage storage) {
+    Room(Guard guard, Worker maintenance, Storage storage, Guard.Task<IOException> reclaim) {
         this.guard = guard;
         this.maintenance = maintenance;
+        this.reclaim = reclaim;
         this.disk = storage.environment().disk();
         this.headroom = storage.log().headroom();
         this.state = storage.state();
@@ -57,20 +59,20 @@ final class Room {
     /** Allocates what {@link #admits} found lacking, or refuses the message. */
     void make(int recordBytes) {
         try {
-            headroom.makeRoom(recordBytes, guard.call(this::reserveBytes));
+            allocate(recordBytes);
         } catch (IOException e) {
+            guard.requireWorking();
             String message =
                     "There is no room in %s for a message of %d bytes (%s); consume messages or free disk space"
                             .formatted(disk.describe(""), recordBytes, e.getMessage());
             if (refusing.compareAndSet(false, true)) {
                 LOG.log(WARNING, message);
             }
-            maintenance.wakeBy(0);
             throw new QSpaceException(Reason.DISK_FULL, message, e);
         }
     }
 
-    /** Allocates ahead of need, and tells whether the disk allowed it. For the thread that writes checkpoints. */
+    /** Allocates ahead of need, and tells whether the disk allowed it. For the reclaimer. */
     boolean replenish() {
         long checkpointBytes = guard.call(state::checkpointBytes) * 5 / 4 + checkpointMarginBytes;
         try {
@@ -86,6 +88,16 @@ final class Room {
             LOG.log(INFO, "There is room in " + disk.describe("") + " again");
         }
         return true;
+    }
+
+    /** A disk that is full only of consumed messages is not full, so the caller reclaims before it gives up. */
+    private void allocate(int recordBytes) throws IOException {
+        try {
+            headroom.makeRoom(recordBytes, guard.call(this::reserveBytes));
+        } catch (IOException e) {
+            reclaim.perform();
+            headroom.makeRoom(recordBytes, guard.call(this::reserveBytes));
+        }
     }
 
     /** Taking a message, even in two phases, writes a few times what it removes from a checkpoint. */

@@ -73,6 +73,16 @@ class FullDiskTest {
     }
 
     @Test
+    void anEnqueueReclaimsForItselfBeforeItIsRefused() {
+        space.disk().setCapacity(12L * SEGMENT_BYTES);
+
+        for (int i = 0; i < 1000; i++) {
+            space.put("Q", Envelope.bytes(new byte[1000]));
+            assertThat(space.get("Q")).isPresent();
+        }
+    }
+
+    @Test
     void whenOthersFillTheDiskPreparedBranchesSettleAndARestartWorks() throws Exception {
         space.put("OTHER", "request");
         prepare("commit", () -> link.put("OTHER", Envelope.text("promised")));
