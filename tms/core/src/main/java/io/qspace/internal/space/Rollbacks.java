@@ -103,10 +103,10 @@ final class Rollbacks {
             return failureQueue
                     .or(() -> request.flatMap(message -> message.envelope().replyTo()))
                     .map(queue -> reject(taken, rejection, queue, failure))
-                    .orElseGet(() -> park(taken, failure, parked));
+                    .orElseGet(() -> park(taken, request, failure, parked));
         }
         Failure failure = failure(Failure.Kind.PARKED, taken, request, taken.cause);
-        Verdict park = park(taken, failure, parked);
+        Verdict park = park(taken, request, failure, parked);
         // With a note, it has been parked before, and its sender told.
         if (failureQueue.isEmpty() || entry.note() != 0) {
             return park;
@@ -138,13 +138,14 @@ final class Rollbacks {
         };
     }
 
-    private Verdict park(Taken taken, Failure failure, List<String> parked) {
+    private Verdict park(Taken taken, Optional<Delivery> request, Failure failure, List<String> parked) {
         Entry entry = taken.entry;
         if (entry.queue().name().equals(QueueDefinition.SPACE_ERROR_QUEUE)) {
             return retry(taken, nextDelay(taken));
         }
+        boolean again = request.map(Rollbacks::wasParked).orElse(entry.note() != 0);
         return changes -> {
-            QueueState errorQueue = errorQueueFor(entry);
+            QueueState errorQueue = errorQueueFor(entry, again);
             taken.unit.reserve(errorQueue);
             long note = engine.placement.storeNote(taken.unit, failure);
             changes.add(new Change.Park(entry.id(), errorQueue.id(), note, entry.persistent()));
@@ -154,11 +155,18 @@ final class Rollbacks {
     }
 
     /** A message that fails on an error queue too goes to the space's, so error queues cannot pass it round for ever. */
-    private QueueState errorQueueFor(Entry entry) {
+    private QueueState errorQueueFor(Entry entry, boolean parkedBefore) {
         QueueState own =
                 engine.catalog.find(entry.queue().definition().errorQueue().orElse(null));
-        boolean usable = own != null && entry.note() == 0 && !own.isTemporary() && !own.isAuditTrail() && !own.isFull();
+        boolean usable = own != null && !parkedBefore && !own.isTemporary() && !own.isAuditTrail() && !own.isFull();
         return own != null && usable ? own : engine.catalog.errorQueue();
+    }
+
+    /** A notice carries a failure too, but about another message. */
+    private static boolean wasParked(Delivery message) {
+        return message.failure()
+                .filter(note -> note.messageId().equals(message.id()))
+                .isPresent();
     }
 
     private Failure failure(Failure.Kind kind, Taken taken, Optional<Delivery> request, String cause) {

@@ -128,6 +128,17 @@ class FailedDeliveryTest {
     }
 
     @Test
+    void aNoticeThatRunsOutOfRetriesGoesToItsOwnQueuesErrorQueue() {
+        space.define(QueueDefinition.named("FAILURES").maxDeliveries(1).errorQueue("ERRORS"));
+        space.put("Q", REQUEST.failTo("FAILURES"));
+        reject();
+
+        fail("FAILURES");
+
+        assertThat(space.available("ERRORS")).containsExactly("no funds");
+    }
+
+    @Test
     void aMissingOrFullErrorQueueFallsBackToTheSpaces() {
         space.define(QueueDefinition.named("Q").maxDeliveries(1).errorQueue("LATER"));
         List.of("a", "b", "c").forEach(text -> space.put("Q", text));
