@@ -24,6 +24,9 @@ import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.Topic;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -291,5 +294,19 @@ class SessionTest extends SpaceFixture {
                 .isInstanceOf(ResourceAllocationException.class)
                 .hasFieldOrPropertyWithValue("errorCode", "QUEUE_FULL");
         assertThat(drain()).containsExactly("a");
+    }
+
+    @Test
+    void aCommitThatFailedDoesNotSucceedWhenItIsRepeated() throws Exception {
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        transacted.createProducer(orders).send(transacted.createTextMessage("x".repeat(300_000)));
+        // Too large for the first segment, the message is bound for one that has not been opened yet.
+        try (DirectoryStream<Path> segments = Files.newDirectoryStream(directory, "*.log")) {
+            for (Path segment : segments) {
+                Files.delete(segment);
+            }
+        }
+
+        assertThrows(JMSException.class, transacted::commit, transacted::commit);
     }
 }

@@ -60,11 +60,11 @@ final class SessionWork {
         return automatic;
     }
 
+    /** Asks the space even with nothing to commit, or to repeat a commit that failed would look like success. */
     synchronized void commit() {
-        if (begun) {
-            begun = false;
-            space().commit();
-        }
+        local();
+        begun = false;
+        space().commit();
     }
 
     synchronized void rollback() {
