@@ -93,6 +93,25 @@ class XaTest extends SpaceFixture {
         assertThat(drain()).containsExactly("out");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBranchThatIsNeverEndedLetsGoOnceItsSessionAndFactoryAreClosed(boolean factoryFirst) throws Exception {
+        send("in");
+        try (XAJMSContext context = factory.createXAContext()) {
+            context.getXAResource().start(xid, XAResource.TMNOFLAGS);
+            assertThat(context.createConsumer(orders).receiveBodyNoWait(String.class))
+                    .isEqualTo("in");
+            context.createProducer().send(orders, "out");
+            if (factoryFirst) {
+                factory.close();
+            }
+        }
+
+        restart();
+
+        assertThat(drain()).containsExactly("in");
+    }
+
     @Test
     void twoSessionsJoinOneBranch() throws Exception {
         try (XAJMSContext first = factory.createXAContext();

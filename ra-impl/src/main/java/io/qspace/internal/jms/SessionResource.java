@@ -15,7 +15,8 @@ import javax.transaction.xa.Xid;
 
 /**
  * The XA resource of a session, which outlives it: an application may close its session and leave the outcome to the
- * transaction manager. The link stays open until its branches are ended, and each later call borrows a new one.
+ * transaction manager. The link stays open until its branches are ended or its factory is closed, and each later call
+ * borrows a new one.
  *
  * <p>Thread-safe. The monitor guards the count of the link's users and is not held during calls to the space.
  */
@@ -26,6 +27,7 @@ final class SessionResource implements SpaceResource {
 
     private final Link link;
     private final Supplier<Link> spareLinks;
+    private final Stragglers stragglers;
     private final SpaceIdentity identity;
 
     /** Started and not yet ended, though perhaps suspended. */
@@ -34,14 +36,20 @@ final class SessionResource implements SpaceResource {
     /** The session, the calls in progress and the associated branches. */
     private int users = 1;
 
-    SessionResource(Link link, Supplier<Link> spareLinks) {
+    SessionResource(Link link, Supplier<Link> spareLinks, Stragglers stragglers) {
         this.link = link;
         this.spareLinks = spareLinks;
+        this.stragglers = stragglers;
         this.identity = link.session().identity();
     }
 
     Host.Lease lease() {
-        return new Host.Lease(() -> link, this::leave);
+        return new Host.Lease(() -> link, this::sessionClosed);
+    }
+
+    /** Stops waiting for branches to be ended. Closing the link rolls back the one that is active on it. */
+    void abandonBranches() {
+        associated.forEach(this::release);
     }
 
     @Override
@@ -163,9 +171,18 @@ final class SessionResource implements SpaceResource {
     }
 
     private void dissociate(Xid xid) throws XAException {
-        if (associated.remove(BranchId.of(xid))) {
+        release(BranchId.of(xid));
+    }
+
+    private void release(BranchId branch) {
+        if (associated.remove(branch)) {
             leave();
         }
+    }
+
+    private void sessionClosed() {
+        stragglers.add(this);
+        leave();
     }
 
     private synchronized boolean enter() {
@@ -182,6 +199,7 @@ final class SessionResource implements SpaceResource {
                 return;
             }
         }
+        stragglers.remove(this);
         link.close();
     }
 }

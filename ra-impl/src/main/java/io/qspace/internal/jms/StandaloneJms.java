@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens connections in Java SE, and keeps their space open from the first until it is closed. Thread-safe. */
 public final class StandaloneJms implements AutoCloseable {
     private final SpaceUrl url;
+    private final Stragglers stragglers = new Stragglers();
     private @Nullable Space hold;
     private boolean closed;
 
@@ -35,7 +36,7 @@ public final class StandaloneJms implements AutoCloseable {
     }
 
     public XAQueueConnection xaConnection() throws JMSException {
-        return connect(JmsXaConnection::new);
+        return connectXa();
     }
 
     public JMSContext context(int sessionMode) {
@@ -43,15 +44,20 @@ public final class StandaloneJms implements AutoCloseable {
     }
 
     public XAJMSContext xaContext() {
-        return new JmsXaContext(Errors.callUnchecked(() -> connect(JmsXaConnection::new)));
+        return new JmsXaContext(Errors.callUnchecked(this::connectXa));
     }
 
     @Override
     public synchronized void close() {
         closed = true;
+        stragglers.dismiss();
         if (hold != null) {
             hold.close();
         }
+    }
+
+    private JmsXaConnection connectXa() throws JMSException {
+        return connect(host -> new JmsXaConnection(host, stragglers));
     }
 
     private <C extends JmsConnection> C connect(Function<StandaloneHost, C> kind) throws JMSException {
