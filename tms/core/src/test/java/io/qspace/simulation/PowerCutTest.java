@@ -67,6 +67,7 @@ class PowerCutTest {
         }
         System.out.printf("Recovered from %,d crash points in %,d histories%n", points, seed);
         assertThat(coverage.missing()).as("kinds of record never reached").isEmpty();
+        assertThat(coverage.unmet()).as("events never met").isEmpty();
     }
 
     @Test

@@ -93,7 +93,7 @@ final class Simulation {
                 drainCrashes().stream().limit(8).forEach(again -> recover(again, clockAt(again.time())));
             }
         }
-        workload = new Workload(engine, clock, random, timeline);
+        workload = new Workload(engine, clock, random, timeline, coverage);
         List.of(Model.RANKED, Model.FIFO, Model.NOTICES).forEach(workload::define);
         timeline.endStep();
         drainCrashes();
@@ -127,7 +127,8 @@ final class Simulation {
             // A full or failing disk may refuse housekeeping.
             requireExcuse(ailing, e);
         } catch (QSpaceException | XAException e) {
-            requireExcuse(ailing && !engine.isWorking(), e);
+            requireExcuse(ailing && !engine.isWorking() && rootCauseOf(e) instanceof IOException, e);
+            coverage.note(Coverage.Event.STOPPED_BY_DISK);
         }
         List<Model> during = timeline.endStep();
         List<Crash> inStep = drainCrashes();
@@ -150,6 +151,7 @@ final class Simulation {
         duringNextSync = workload.crowd(crowd);
         workload.put();
         crowd.forEach(Background::result);
+        coverage.note(Coverage.Event.SHARED_SYNC);
     }
 
     private void restore() throws IOException, XAException {
@@ -171,6 +173,7 @@ final class Simulation {
         start(crash.disk(), found, crash.time());
         for (Crash duringRecovery : drainCrashes()) {
             check(duringRecovery, possible);
+            coverage.note(Coverage.Event.CUT_DURING_RECOVERY);
         }
     }
 
@@ -180,7 +183,7 @@ final class Simulation {
         engine = open(disk, clock);
         watch(disk);
         timeline = new Timeline(model.recovered(time.toEpochMilli()));
-        workload = new Workload(engine, clock, random, timeline);
+        workload = new Workload(engine, clock, random, timeline, coverage);
     }
 
     /** Recovers a copy of a crashed disk, and returns the state that it turns out to have been in. */
@@ -222,6 +225,9 @@ final class Simulation {
                     crashes.add(new Crash(watched.afterKill(), clock.instant(), "a kill before " + operation, true));
                 }
             }
+            if (operation.kind() == Kind.DELETE && operation.name().endsWith(".log")) {
+                coverage.note(Coverage.Event.SEGMENT_RECLAIMED);
+            }
             if (duringNextSync != null
                     && operation.kind() == Kind.SYNC
                     && operation.name().endsWith(".log")) {
@@ -256,6 +262,10 @@ final class Simulation {
         if (!excused) {
             throw new AssertionError("A call failed on a healthy disk", failure);
         }
+    }
+
+    private static Throwable rootCauseOf(Throwable failure) {
+        return failure.getCause() == null ? failure : rootCauseOf(failure.getCause());
     }
 
     private String replayHint() {

@@ -50,6 +50,7 @@ final class Workload {
     private final TestClock clock;
     private final Random random;
     private final Timeline timeline;
+    private final Coverage coverage;
     private final List<Transaction> open = new ArrayList<>();
 
     /** Branches that this run prepared after meeting a full disk, which only memory records. */
@@ -71,12 +72,13 @@ final class Workload {
         }
     }
 
-    Workload(Engine engine, TestClock clock, Random random, Timeline timeline) {
+    Workload(Engine engine, TestClock clock, Random random, Timeline timeline, Coverage coverage) {
         this.engine = engine;
         this.session = engine.openSession("user", false, () -> {});
         this.clock = clock;
         this.random = random;
         this.timeline = timeline;
+        this.coverage = coverage;
     }
 
     /** A body is its unique name, padded. */
@@ -164,6 +166,7 @@ final class Workload {
             if (e.reason() != Reason.DISK_FULL) {
                 throw e;
             }
+            coverage.note(Coverage.Event.DISK_FULL);
             if (commits) {
                 timeline.retract();
             } else if (transaction != null) {
@@ -323,6 +326,7 @@ final class Workload {
         for (String text : work.takes()) {
             if (text.equals(rejected)) {
                 model.reject(text);
+                coverage.note(Coverage.Event.REJECTED);
             } else if (metFullDisk) {
                 model.excuse(text, clock.millis() + Model.FULL_DISK_RETRY_MILLIS);
             } else {
