@@ -209,6 +209,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xdoclint:all,-missing</arg>
                     <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.qspace</arg>
                   </compilerArgs>
                 </configuration>

@@ -12,7 +12,7 @@ public final class Failure {
     public enum Kind {
         /** The service refused the request and its work was undone. This is final. */
         REJECTED,
-        /** The message ran out of retries and waits on an error queue. It may yet be replayed, so this is not final. */
+        /** The message ran out of retries and waits on an error queue. Someone may yet send it again, so this is not final. */
         PARKED,
         /** A reply or notice could not be added to its queue and went to an error queue instead. */
         UNDELIVERABLE

@@ -8,16 +8,17 @@ import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 
 /** Names, creates, opens and deletes the log's files, and knows their sizes. Thread-safe. */
 public final class Segments {
     private static final String SUFFIX = ".log";
+    private static final Pattern NAME = Pattern.compile("[01][0-9]{9}\\.log");
     private static final String UNFINISHED = "segment.tmp";
     private static final int SMALLEST_BYTES = 256 * 1024;
     private static final int ZEROS_BYTES = 64 * 1024;
@@ -188,13 +189,14 @@ public final class Segments {
 
     static List<Integer> list(Disk disk) throws IOException {
         return disk.list().stream()
-                .filter(name -> name.matches("[01][0-9]{9}\\.log"))
+                .filter(NAME.asMatchPredicate())
                 .map(name -> Integer.valueOf(name.substring(0, name.length() - SUFFIX.length())))
                 .sorted()
                 .toList();
     }
 
     static String nameOf(int number) {
-        return String.format(Locale.ROOT, "%010d%s", number, SUFFIX);
+        String digits = Integer.toString(number);
+        return "0".repeat(10 - digits.length()) + digits + SUFFIX;
     }
 }
