@@ -228,7 +228,7 @@ public final class Envelope {
         return Optional.ofNullable(fields.expiresAfter);
     }
 
-    /** Labels the message as one of a group: its {@code JMSXGroupID}. */
+    /** Puts the message in a group, its {@code JMSXGroupID}. While it waits for a retry, those behind it wait too. */
     public Envelope groupId(String id) {
         return with(copy -> copy.groupId = Checks.text(id, "The group id"));
     }

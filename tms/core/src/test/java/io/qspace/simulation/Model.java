@@ -3,6 +3,7 @@ package io.qspace.simulation;
 import io.qspace.api.QueueDefinition;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +29,14 @@ final class Model {
 
     /** What the sender decided. The text is unique, and 0 stands for no expiry. */
     record Sent(
-            String queue, String text, int priority, long availableAt, long expiresAt, boolean notifies, String key) {}
+            String queue,
+            String text,
+            int priority,
+            long availableAt,
+            long expiresAt,
+            boolean notifies,
+            String group,
+            String key) {}
 
     record Queued(Sent sent, long availableAt, int failed, int excused, Attempt attempt) {
         String text() {
@@ -67,12 +75,23 @@ final class Model {
 
     /** Returns a queue's readable messages in order. */
     List<Queued> available(String queue, long now) {
-        return queued.stream()
-                .filter(message -> message.sent().queue().equals(queue) && message.availableAt() <= now)
+        List<Queued> inOrder = queued.stream()
+                .filter(message -> message.sent().queue().equals(queue))
                 .filter(message -> !isExpired(message, now) && !isPromised(message))
                 .sorted(Comparator.comparingInt(
                         message -> queue.equals(FIFO) ? 0 : -message.sent().priority()))
                 .toList();
+        List<Queued> available = new ArrayList<>();
+        Set<String> waitingGroups = new HashSet<>();
+        for (Queued message : inOrder) {
+            String group = message.sent().group();
+            if (message.availableAt() <= now && !waitingGroups.contains(group)) {
+                available.add(message);
+            } else if (message.availableAt() > now && group != null && message.failed() + message.excused() > 0) {
+                waitingGroups.add(group);
+            }
+        }
+        return available;
     }
 
     long depth(String queue, long now) {

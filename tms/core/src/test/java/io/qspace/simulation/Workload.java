@@ -56,6 +56,8 @@ final class Workload {
     /** Branches that this run prepared after meeting a full disk, which only memory records. */
     private final Set<String> excused = new HashSet<>();
 
+    private final Set<String> preparedBeforeThisRun;
+
     private final class Transaction {
         final SpaceSession session = engine.openSession("user", false, () -> {});
         final Work work = new Work(new ArrayList<>(), new ArrayList<>());
@@ -79,6 +81,7 @@ final class Workload {
         this.random = random;
         this.timeline = timeline;
         this.coverage = coverage;
+        this.preparedBeforeThisRun = Set.copyOf(timeline.latest().prepared.keySet());
     }
 
     /** A body is its unique name, padded. */
@@ -317,6 +320,8 @@ final class Workload {
         Work work = model.prepared.remove(xid);
         if (commit) {
             model.commit(work);
+        } else if (preparedBeforeThisRun.contains(xid)) {
+            work.takes().forEach(text -> model.excuse(text, 0));
         } else {
             undo(model, work, null, excused.contains(xid));
         }
@@ -356,6 +361,7 @@ final class Workload {
                 random.nextInt(6) == 0 ? now + 1 + random.nextInt(500) : 0,
                 random.nextInt(6) == 0 ? now + 1 + random.nextInt(4000) : 0,
                 random.nextBoolean(),
+                random.nextBoolean() ? pick(List.of("g0", "g1")) : null,
                 key);
     }
 
@@ -367,6 +373,7 @@ final class Workload {
         envelope = sent.availableAt() == 0 ? envelope : envelope.availableAt(Instant.ofEpochMilli(sent.availableAt()));
         envelope = sent.expiresAt() == 0 ? envelope : envelope.expiresAt(Instant.ofEpochMilli(sent.expiresAt()));
         envelope = sent.notifies() ? envelope.failTo(NOTICES) : envelope;
+        envelope = sent.group() == null ? envelope : envelope.groupId(sent.group());
         return sent.key() == null ? envelope : envelope.onlyOnce(sent.key());
     }
 

@@ -4,7 +4,7 @@ package io.qspace.internal.record;
  * An entry's deliveries so far.
  *
  * @param failed those that count toward its retries
- * @param excused those undone by a full disk, or by a crash that another message may have caused
+ * @param excused those undone by a full disk, or by a crash that cannot be blamed on it
  * @param suspect the last one ended in a crash, so the next is made alone
  */
 public record Attempts(int failed, int excused, boolean suspect) {

@@ -8,12 +8,13 @@ public sealed interface Change {
     /** False for a change to a non-persistent message, which is applied in its turn but never written. */
     boolean persistent();
 
-    /** Adds an entry to a queue. The correlation is a hash of the correlation id, or 0. */
+    /** Adds an entry to a queue. The correlation and the group are hashes of those ids, or 0. */
     record Put(
             EntryId entry,
             long queue,
             int priority,
             int correlation,
+            int group,
             long availableAt,
             long expiresAt,
             long note,

@@ -22,6 +22,7 @@ final class ChangeCodec {
     private static final int SUSPECT = 12;
     private static final int KEY_HIGH = 13;
     private static final int KEY_LOW = 14;
+    private static final int GROUP = 15;
 
     private static final int PUT = 1;
     private static final int TAKE = 2;
@@ -37,6 +38,7 @@ final class ChangeCodec {
                     .number(QUEUE, put.queue())
                     .number(PRIORITY, put.priority())
                     .number(CORRELATION, Integer.toUnsignedLong(put.correlation()))
+                    .number(GROUP, Integer.toUnsignedLong(put.group()))
                     .number(AVAILABLE_AT, put.availableAt())
                     .number(EXPIRES_AT, put.expiresAt())
                     .number(NOTE, put.note());
@@ -69,6 +71,7 @@ final class ChangeCodec {
                         in.number(QUEUE),
                         in.integer(PRIORITY),
                         (int) in.number(CORRELATION),
+                        (int) in.number(GROUP),
                         in.number(AVAILABLE_AT),
                         in.number(EXPIRES_AT),
                         in.number(NOTE),

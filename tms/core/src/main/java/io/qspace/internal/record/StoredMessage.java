@@ -15,7 +15,8 @@ public record StoredMessage(MessageId id, long enqueuedAt, String sender, Envelo
                 new EntryId(number, 0),
                 queue,
                 envelope.priority(),
-                envelope.correlationId().map(StoredMessage::correlationHash).orElse(0),
+                envelope.correlationId().map(StoredMessage::hashOf).orElse(0),
+                envelope.groupId().map(StoredMessage::hashOf).orElse(0),
                 envelope.availableAt()
                         .map(Instant::toEpochMilli)
                         .filter(at -> at > enqueuedAt)
@@ -25,10 +26,10 @@ public record StoredMessage(MessageId id, long enqueuedAt, String sender, Envelo
                 persistent);
     }
 
-    /** Returns the hash under which a correlation id is indexed. Never 0, which stands for none. */
-    public static int correlationHash(String correlationId) {
+    /** Returns the hash under which a correlation or group id is indexed. Never 0, which stands for none. */
+    public static int hashOf(String id) {
         CRC32C crc = new CRC32C();
-        crc.update(correlationId.getBytes(UTF_8));
+        crc.update(id.getBytes(UTF_8));
         return crc.getValue() == 0 ? 1 : (int) crc.getValue();
     }
 }

@@ -29,7 +29,7 @@ final class Filter {
                 .or(() -> parsed.flatMap(Selector::correlationId))
                 .orElse(null);
         body = messageId == null ? 0 : MessageIds.numberIn(messageId);
-        correlation = correlationId == null ? 0 : StoredMessage.correlationHash(correlationId);
+        correlation = correlationId == null ? 0 : StoredMessage.hashOf(correlationId);
     }
 
     boolean takesAll() {

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +111,7 @@ final class Search {
                 requireQueue(transaction);
                 int slot = paused || engine.state.isDeliveryPaused()
                         ? NONE
-                        : scan == null ? queue.firstReady() : scan.next();
+                        : outsideWaitingGroups(scan == null ? queue::firstReady : scan::next);
                 if (slot != NONE) {
                     if (scan == null) {
                         entries.hold(slot);
@@ -127,6 +128,14 @@ final class Search {
         } finally {
             engine.readers.passOn(queue);
         }
+    }
+
+    private int outsideWaitingGroups(IntSupplier candidates) {
+        int slot = candidates.getAsInt();
+        while (slot != NONE && entries.deferToGroup(slot)) {
+            slot = candidates.getAsInt();
+        }
+        return slot;
     }
 
     private void sleep(@Nullable Unit transaction, long nanos) {
@@ -152,7 +161,7 @@ final class Search {
             return Optional.empty();
         }
         requireQueue(null);
-        int slot = filter.candidateAfter(browsed, queue, entries);
+        int slot = outsideWaitingGroups(() -> filter.candidateAfter(browsed, queue, entries));
         if (slot == NONE) {
             return Optional.empty();
         }
@@ -172,7 +181,7 @@ final class Search {
     /** If the entry was taken and put back meanwhile, the scan has been told and will meet it again. */
     private boolean holdIfUnchanged(Entry entry) {
         int slot = queue.readyAt(entry.place());
-        if (slot == NONE || !entries.describe(slot).equals(entry)) {
+        if (slot == NONE || !entries.describe(slot).equals(entry) || entries.deferToGroup(slot)) {
             return false;
         }
         entries.hold(slot);

@@ -5,6 +5,7 @@ import io.qspace.internal.port.Outcome;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.state.Entry;
 import io.qspace.internal.state.SpaceState;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -46,7 +47,9 @@ final class Units {
         Unit unit = register(new Unit(prepared.unit(), prepared.owner()));
         for (Change change : prepared.changes()) {
             if (change instanceof Change.Take take) {
-                unit.take(state.entries().describe(state.entries().slotOf(take.entry())));
+                Entry entry = state.entries().describe(state.entries().slotOf(take.entry()));
+                // If it is rolled back now, that is for want of a decision, and no fault of the message.
+                unit.take(entry).attempts = entry.attempts().afterExcuse();
             } else if (change instanceof Change.Put put) {
                 unit.reserve(state.queue(put.queue()));
             } else if (change instanceof Change.Remember remember) {

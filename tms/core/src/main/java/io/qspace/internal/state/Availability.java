@@ -1,6 +1,7 @@
 package io.qspace.internal.state;
 
 import static io.qspace.internal.index.Table.NONE;
+import static io.qspace.internal.state.EntryRows.BEHIND_GROUP;
 import static io.qspace.internal.state.EntryRows.DELAYED;
 import static io.qspace.internal.state.EntryRows.READY;
 
@@ -10,13 +11,15 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Which entries can be read. An entry is ready, delayed, or held, whether by a reader, a unit or its expiry. Only ready
- * ones are in their queue's order, so no read steps over the others. None of this is durable.
+ * Which entries can be read. An entry is ready, delayed, behind a retry in its group, or held, whether by a reader, a
+ * unit or its expiry. Only ready ones are in their queue's order, so no read steps over the others. None of this is
+ * durable.
  */
 final class Availability {
     private final EntryRows rows;
     private final SortedSlots delayed;
     private final SortedSlots expiring;
+    private final WaitingGroups groups;
     private final Queue<Integer> expired = new ArrayDeque<>();
     private StateListener listener = StateListener.NONE;
 
@@ -27,6 +30,7 @@ final class Availability {
         this.rows = rows;
         this.delayed = byTime(rows.availableAt);
         this.expiring = byTime(rows.expiresAt);
+        this.groups = new WaitingGroups(rows);
     }
 
     static SortedSlots byTime(LongColumn times) {
@@ -49,6 +53,7 @@ final class Availability {
         if (rows.availableAt.get(slot) > now) {
             rows.mark(slot, DELAYED, true);
             delayed.add(slot);
+            groups.delayed(slot);
             listener.dueAt(rows.availableAt.get(slot));
         } else {
             makeReady(slot);
@@ -60,14 +65,27 @@ final class Availability {
         if (rows.has(slot, READY)) {
             rows.queue.get(slot).removeReady(slot);
         } else if (rows.has(slot, DELAYED)) {
-            delayed.remove(slot);
+            endDelay(slot);
+        } else if (rows.has(slot, BEHIND_GROUP)) {
+            groups.unfollow(slot);
         } else {
             return;
         }
-        rows.mark(slot, READY | DELAYED, false);
+        rows.mark(slot, READY | BEHIND_GROUP, false);
         if (rows.expiresAt.get(slot) != 0) {
             expiring.remove(slot);
         }
+    }
+
+    /** A group's entries are set aside as readers meet them, which spares every entry an index by group. */
+    boolean deferToGroup(int slot) {
+        if (!groups.follow(slot)) {
+            return false;
+        }
+        rows.queue.get(slot).removeReady(slot);
+        rows.mark(slot, READY, false);
+        rows.mark(slot, BEHIND_GROUP, true);
+        return true;
     }
 
     /** Holds what has expired by this time, and readies what has come due. */
@@ -78,8 +96,7 @@ final class Availability {
             expired.add(slot);
         }
         for (int slot = delayed.first(); slot != NONE && rows.availableAt.get(slot) <= now; slot = delayed.first()) {
-            delayed.remove(slot);
-            rows.mark(slot, DELAYED, false);
+            endDelay(slot);
             makeReady(slot);
         }
     }
@@ -100,6 +117,15 @@ final class Availability {
 
     int[] delayedSlots() {
         return delayed.toArray();
+    }
+
+    private void endDelay(int slot) {
+        delayed.remove(slot);
+        rows.mark(slot, DELAYED, false);
+        for (int follower : groups.undelayed(slot)) {
+            rows.mark(follower, BEHIND_GROUP, false);
+            makeReady(follower);
+        }
     }
 
     private void makeReady(int slot) {

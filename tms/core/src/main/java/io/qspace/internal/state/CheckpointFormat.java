@@ -25,7 +25,7 @@ import java.util.function.Function;
  * 2 records   1 a log record, applied as if read from the log
  * 3 bodies    1 number, 2 location, 3 size
  * 4 entries   1 body, 2 copy, 3 queue, 4 label, 5 flags, 6 correlation hash, 7 available at, 8 expires at,
- *             9 note, 10 failed deliveries, 11 excused deliveries
+ *             9 note, 10 failed deliveries, 11 excused deliveries, 12 group hash
  * 5 keys      1-2 hash, 3 message, 4 until
  * 6 outcomes  1 page, 2 time, 3 finished bits, 4 committed bits
  * </pre>
@@ -121,7 +121,8 @@ public final class CheckpointFormat {
                 .number(8, rows.expiresAt.get(slot))
                 .number(9, rows.note.get(slot))
                 .number(10, rows.failed.get(slot))
-                .number(11, rows.excused.get(slot));
+                .number(11, rows.excused.get(slot))
+                .number(12, Integer.toUnsignedLong(rows.group.get(slot)));
     }
 
     private static void loadEntry(Fields in, SpaceState state) {
@@ -131,6 +132,7 @@ public final class CheckpointFormat {
                 in.number(3),
                 flags & EntryRows.PRIORITY,
                 (int) in.number(6),
+                (int) in.number(12),
                 in.number(7),
                 in.number(8),
                 in.number(9),

@@ -75,6 +75,11 @@ public final class Entries {
         return NONE;
     }
 
+    /** Tells whether a readable entry must wait for a retry in its group, and if so keeps it from readers until then. */
+    public boolean deferToGroup(int slot) {
+        return availability.deferToGroup(slot);
+    }
+
     /** Keeps an entry from readers. */
     public void hold(int slot) {
         availability.withdraw(slot);
@@ -141,6 +146,7 @@ public final class Entries {
         rows.flags.set(slot, put.priority());
         rows.mark(slot, NON_PERSISTENT, !put.persistent());
         rows.correlation.set(slot, put.correlation());
+        rows.group.set(slot, put.group());
         rows.availableAt.set(slot, put.availableAt());
         rows.expiresAt.set(slot, put.expiresAt());
         setNote(slot, put.note());
@@ -200,13 +206,13 @@ public final class Entries {
 
     /** Drops a deleted queue's entries. Held ones go when they are offered. */
     void purge(QueueState queue) {
-        while (queue.hasReady()) {
-            remove(queue.firstReady());
-        }
         for (int slot : queue.depth() == 0 ? new int[0] : availability.delayedSlots()) {
             if (rows.queue.get(slot) == queue) {
                 remove(slot);
             }
+        }
+        while (queue.hasReady()) {
+            remove(queue.firstReady());
         }
     }
 

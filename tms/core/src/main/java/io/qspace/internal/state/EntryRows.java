@@ -22,6 +22,7 @@ final class EntryRows {
     static final int NON_PERSISTENT = 1 << 24;
     static final int READY = 1 << 25;
     static final int DELAYED = 1 << 26;
+    static final int BEHIND_GROUP = 1 << 27;
 
     private static final int DEFAULT_RANK = 50;
 
@@ -32,6 +33,7 @@ final class EntryRows {
 
     final IntColumn copy;
     final IntColumn correlation;
+    final IntColumn group;
     final LongColumn availableAt;
     final LongColumn expiresAt;
     final IntColumn failed;
@@ -51,6 +53,7 @@ final class EntryRows {
         flags = table.intColumn();
         copy = table.intColumn();
         correlation = table.intColumn();
+        group = table.intColumn();
         availableAt = table.longColumn();
         expiresAt = table.longColumn();
         failed = table.intColumn();
@@ -66,6 +69,7 @@ final class EntryRows {
         flags = live.flags.snapshot();
         copy = live.copy.snapshot();
         correlation = live.correlation.snapshot();
+        group = live.group.snapshot();
         availableAt = live.availableAt.snapshot();
         expiresAt = live.expiresAt.snapshot();
         failed = live.failed.snapshot();

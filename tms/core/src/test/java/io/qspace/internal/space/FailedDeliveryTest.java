@@ -94,6 +94,43 @@ class FailedDeliveryTest {
     }
 
     @Test
+    void onlyItsOwnGroupWaitsForARetry() throws Exception {
+        space.define(QueueDefinition.named("Q").maxDeliveries(2).retryDelays(Duration.ofSeconds(30)));
+        List.of("a1", "b1", "a2", "a3")
+                .forEach(text -> space.put("Q", Envelope.text(text).groupId(text.substring(0, 1))));
+        space.put("Q", "no group");
+        fail("Q");
+        assertThat(space.available("Q")).containsExactly("b1", "no group");
+        space.checkpointAndRestart();
+        QueueReader selective = space.session().openReader("Q", Match.selector("JMSXGroupID = 'a'"));
+        assertThat(selective.claim(Duration.ZERO)).isEmpty();
+
+        space.pass(Duration.ofSeconds(30));
+
+        assertThat(space.available("Q")).containsExactly("a1", "b1", "a2", "a3", "no group");
+        assertThat(fail("Q").text()).isEqualTo("a1");
+        assertThat(space.available(SPACE_ERROR_QUEUE)).containsExactly("a1");
+        assertThat(selective.claim(Duration.ZERO).orElseThrow().delivery().text())
+                .isEqualTo("a2");
+    }
+
+    @Test
+    void aBranchThatRecoveryRollsBackUsesUpNoRetry() throws XAException {
+        space.define(QueueDefinition.named("Q").maxDeliveries(1));
+        space.put("Q", REQUEST);
+        Link link = space.link();
+        link.xaResource().start(xid("a"), XAResource.TMNOFLAGS);
+        assertThat(SimulatedSpace.get(link, "Q")).isPresent();
+        link.xaResource().end(xid("a"), XAResource.TMSUCCESS);
+        link.xaResource().prepare(xid("a"));
+        space.losePowerAndRestart();
+
+        space.link().xaResource().rollback(xid("a"));
+
+        assertThat(onlyMessageOn("Q").deliveryCount()).isEqualTo(2);
+    }
+
+    @Test
     void zeroDeliveriesMeansNoLimit() {
         space.define(QueueDefinition.named("Q").maxDeliveries(0).retryDelays(Duration.ZERO));
         space.put("Q", REQUEST);

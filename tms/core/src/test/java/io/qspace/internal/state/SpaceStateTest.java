@@ -20,7 +20,7 @@ class SpaceStateTest {
     }
 
     private static Change put(int copy, long queue) {
-        return new Change.Put(new EntryId(BODY, copy), queue, 50, 0, 0, 0, 0, true);
+        return new Change.Put(new EntryId(BODY, copy), queue, 50, 0, 0, 0, 0, 0, true);
     }
 
     @Test
