@@ -73,10 +73,13 @@ final class Reclaimer {
         }
     }
 
-    /** Waits for a pass under way, and then may write a last checkpoint, unless replaying the log would be quicker. */
+    /**
+     * Waits for a pass under way, and then may write a last checkpoint, unless that is large and replaying the log would
+     * be quicker. It shows where the log ended even if the last sector, and the seal in it, comes back as zeros.
+     */
     synchronized void close(boolean cleanly) throws IOException {
         Survey survey = survey();
-        if (cleanly && bytesSinceCheckpoint(survey) >= Math.max(segmentBytes / 32, survey.checkpointBytes())) {
+        if (cleanly && survey.checkpointBytes() <= Math.max(segmentBytes, bytesSinceCheckpoint(survey))) {
             checkpoint();
         }
     }

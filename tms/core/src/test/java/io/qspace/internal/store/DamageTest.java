@@ -148,6 +148,19 @@ class DamageTest {
     }
 
     @Test
+    void afterACleanCloseZerosOverTheEndOfTheLogAreNoTornTail() throws IOException {
+        space.put("Q", "wiped");
+        SimulatedDisk disk = closed();
+        byte[] log = disk.contents(FIRST);
+        Arrays.fill(log, offsetOf("wiped", disk, FIRST), log.length, (byte) 0);
+        disk.replace(FIRST, log);
+
+        assertThat(verify(disk).problems()).anyMatch(problem -> problem.matches("Message ID:\\w+ cannot be read.*"));
+        space.restartOn(disk);
+        assertRefused(Reason.DAMAGED, () -> space.get("Q"));
+    }
+
+    @Test
     void aTornTailIsNoDamage() throws IOException {
         space.put("Q", "acknowledged");
         byte[] before = space.disk().contents(FIRST);
