@@ -14,8 +14,10 @@ import io.qspace.internal.record.LogRecord.QueueDefined;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Folds a log with holes in it into a state: of each record, as much as still makes sense. For salvage. */
@@ -23,6 +25,7 @@ public final class Wreck {
     private final SpaceState state;
     private final Entries entries;
     private final Set<Long> consumed = new HashSet<>();
+    private final Map<Long, List<Change>> promised = new HashMap<>();
     private final List<String> placeholders = new ArrayList<>();
     private long highestNumber;
 
@@ -44,10 +47,12 @@ public final class Wreck {
         if (record instanceof Finished finished) {
             see(finished.unit());
             List<Change> changes = possible(finished.changes());
+            noteConsumed(finished);
             state.apply(
                     new Finished(finished.unit(), finished.time(), finished.committed(), finished.forced(), changes));
         } else if (record instanceof Prepared prepared) {
             see(prepared.unit());
+            promised.put(prepared.unit(), prepared.changes());
             state.apply(prepared.withChanges(possible(prepared.changes())));
         } else if (record instanceof Audited audited) {
             apply(audited.action());
@@ -116,6 +121,23 @@ public final class Wreck {
         return losses;
     }
 
+    /** What a prepared branch took is consumed only once that branch has committed. */
+    private void noteConsumed(Finished finished) {
+        List<Change> prepared = promised.remove(finished.unit());
+        if (prepared != null && finished.committed()) {
+            noteConsumed(prepared);
+        }
+        noteConsumed(finished.changes());
+    }
+
+    private void noteConsumed(List<Change> changes) {
+        for (Change change : changes) {
+            if (change instanceof Change.Take take && !exists(take.entry())) {
+                consumed.add(take.entry().body());
+            }
+        }
+    }
+
     private List<Change> possible(List<Change> changes) {
         return changes.stream().filter(this::makePossible).toList();
     }
@@ -132,9 +154,8 @@ public final class Wreck {
             standInForBody(park.note());
             return true;
         }
-        if (change instanceof Change.Take take && !exists(take.entry())) {
-            consumed.add(take.entry().body());
-            return false;
+        if (change instanceof Change.Take take) {
+            return exists(take.entry());
         }
         return change instanceof Change.Retry retry ? exists(retry.entry()) : !(change instanceof Change.Park);
     }

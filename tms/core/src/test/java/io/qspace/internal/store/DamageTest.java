@@ -275,6 +275,28 @@ class DamageTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"in doubt", "rolled back", "committed"})
+    void aMessageWhoseEnqueueIsLostIsSalvagedUnlessTheBranchThatTookItCommitted(String fate) throws Exception {
+        space.put("Q", "payment");
+        int insideThePut = lengthOfData(space.disk().contents(FIRST)) - 1;
+        Link link = space.link();
+        link.xaResource().start(xid("a"), XAResource.TMNOFLAGS);
+        SimulatedSpace.get(link, "Q");
+        link.xaResource().end(xid("a"), XAResource.TMSUCCESS);
+        link.xaResource().prepare(xid("a"));
+        if (fate.equals("committed")) {
+            link.xaResource().commit(xid("a"), false);
+        } else if (fate.equals("rolled back")) {
+            link.xaResource().rollback(xid("a"));
+        }
+
+        salvage(flipped(space.disk(), FIRST, insideThePut));
+
+        assertThat(space.available(SPACE_ERROR_QUEUE))
+                .isEqualTo(fate.equals("committed") ? List.of() : List.of("payment"));
+    }
+
     @Test
     void aBodysBytesAreNeverTakenForRecords() throws IOException {
         space.put("Q", "before");
