@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Which kinds of record and change have been found on disk, and which events a simulation has met. */
@@ -55,7 +56,9 @@ public final class Coverage {
     public void survey(Disk disk) throws IOException {
         LogSurvey survey = new LogSurvey(disk);
         Set<Long> bodies = new HashSet<>();
-        survey.scan(survey.start(), Long.MAX_VALUE, (position, bytes) -> see(Fields.of(bytes), bodies), gap -> {});
+        UUID space = survey.space().orElseThrow();
+        survey.scan(
+                space, survey.start(), Long.MAX_VALUE, (position, bytes) -> see(Fields.of(bytes), bodies), gap -> {});
         // Only a restore writes this kind, and straight into a checkpoint.
         survey.scanCheckpoint(block -> CheckpointFormat.recordsIn(block).stream()
                 .filter(LogRecord.Reincarnated.class::isInstance)

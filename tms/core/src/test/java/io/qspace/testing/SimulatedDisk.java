@@ -26,6 +26,7 @@ public final class SimulatedDisk implements Disk {
     private final Map<String, SimulatedFile> durableNames = new TreeMap<>();
     private final List<Link> unsyncedLinks = new ArrayList<>();
 
+    private final Map<String, Integer> unreadable = new TreeMap<>();
     private volatile Consumer<Operation> observer = operation -> {};
     private Predicate<Operation> skipped = operation -> false;
     private Random failNextSync;
@@ -69,6 +70,11 @@ public final class SimulatedDisk implements Disk {
 
     public synchronized void failNextSync(Random random) {
         failNextSync = random;
+    }
+
+    /** Fails every read that includes this byte. */
+    public synchronized void failReads(String name, int offset) {
+        unreadable.put(name, offset);
     }
 
     public synchronized void setCapacity(long bytes) {
@@ -224,6 +230,10 @@ public final class SimulatedDisk implements Disk {
             synchronized (SimulatedDisk.this) {
                 if (position + length > file.cached.length) {
                     throw new EOFException(name);
+                }
+                int bad = unreadable.getOrDefault(name, -1);
+                if (position <= bad && bad < position + length) {
+                    throw new IOException("Input/output error");
                 }
                 reads++;
                 System.arraycopy(file.cached, (int) position, into, offset, length);

@@ -5,6 +5,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 
@@ -54,6 +55,11 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
             throw Damage.at(path, 0, "the header fails its checksum");
         }
         return parse(bytes, path);
+    }
+
+    static Optional<FileHeader> ifIntact(DiskFile file, String path) throws IOException {
+        byte[] raw = rawHeaderOf(file);
+        return isIntact(raw) ? Optional.of(parse(ByteBuffer.wrap(raw), path)) : Optional.empty();
     }
 
     /** Makes the best of a header, since without its salt no frame of the file can be read. Mends one flipped bit. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,11 +105,11 @@ public final class Log implements Closeable {
     }
 
     /** Reads back and checks the record of this size at a {@link Position#location}. */
-    public byte[] read(long location, int size) throws IOException {
+    public byte[] read(long location, int size, Predicate<byte[]> expected) throws IOException {
         if (location >= written.location()) {
             flush(end.sequence() - 1);
         }
-        return reader.read(location, size);
+        return reader.read(location, size, expected);
     }
 
     public Headroom headroom() {

@@ -33,7 +33,7 @@ public final class LogSurvey {
             return Optional.empty();
         }
         String name = Segments.nameOf(numbers.get(0));
-        try (DiskFile file = disk.openForReading(name)) {
+        try (DiskFile file = new ForgivingFile(disk.openForReading(name))) {
             return Optional.of(FileHeader.salvage(file, disk.describe(name)).space());
         }
     }
@@ -43,8 +43,8 @@ public final class LogSurvey {
         return new RecordReader(number -> open(Segments.nameOf(number)));
     }
 
-    /** Hands over every readable record, and every gap, from a position up to a location. */
-    public void scan(Position from, long before, BiConsumer<Position, byte[]> records, Consumer<Gap> gaps)
+    /** Hands over every readable record of a space, and every gap, from a position up to a location. */
+    public void scan(UUID space, Position from, long before, BiConsumer<Position, byte[]> records, Consumer<Gap> gaps)
             throws IOException {
         int newestWritten = newestWritten();
         boolean linked = true;
@@ -55,7 +55,8 @@ public final class LogSurvey {
             }
             if (numbers.contains(number)) {
                 try (Segments.Open segment = open(Segments.nameOf(number))) {
-                    linked = new Pass(segment, records, gaps).over(start, before, number < newestWritten);
+                    Pass pass = new Pass(segment, records, gaps);
+                    linked = pass.checkPlace(space, start) && pass.over(start, before, number < newestWritten);
                 }
             } else {
                 gaps.accept(new Gap(start.location(), true, disk.describe(Segments.nameOf(number)) + " is missing"));
@@ -86,7 +87,7 @@ public final class LogSurvey {
     }
 
     private Segments.Open open(String name) throws IOException {
-        DiskFile file = Segments.openFile(disk, name, false);
+        DiskFile file = new ForgivingFile(Segments.openFile(disk, name, false));
         try {
             return new Segments.Open(
                     file, FileHeader.salvage(file, disk.describe(name)).salt(), disk.describe(name));
@@ -97,6 +98,15 @@ public final class LogSurvey {
     }
 
     private record Pass(Segments.Open file, BiConsumer<Position, byte[]> records, Consumer<Gap> gaps) {
+        /** Returns false if the file is known to be another segment, whose records would pass for this one's. */
+        boolean checkPlace(UUID space, Position start) throws IOException {
+            Optional<FileHeader> other = FileHeader.ifIntact(file.file(), file.path())
+                    .filter(header -> !header.space().equals(space) || header.number() != start.segment());
+            other.ifPresent(
+                    header -> report(start, "it is segment %d of space %s".formatted(header.number(), header.space())));
+            return other.isEmpty();
+        }
+
         /** Returns true if the file ends in a link to the next. */
         boolean over(Position start, long before, boolean mustLink) throws IOException {
             FrameScanner scanner = file.scanner();

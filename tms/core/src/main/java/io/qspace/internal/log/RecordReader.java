@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Reads single records from anywhere in the log, keeping a bounded number of files open. Thread-safe. */
 public final class RecordReader implements Closeable {
@@ -23,8 +24,11 @@ public final class RecordReader implements Closeable {
         this.opener = opener;
     }
 
-    /** Reads and checks the record of this size at a {@link Position#location}. */
-    public byte[] read(long location, int size) throws IOException {
+    /**
+     * Reads and checks the record of this size at a {@link Position#location}. It must be the one expected, since a file
+     * from another copy of the space passes every checksum.
+     */
+    public byte[] read(long location, int size, Predicate<byte[]> expected) throws IOException {
         long offset = Position.offsetOf(location);
         byte[] frames = new byte[Frame.spanOf(size)];
         Segments.Open segment = fill(frames, Position.segmentOf(location), offset);
@@ -38,6 +42,9 @@ public final class RecordReader implements Closeable {
             }
             System.arraycopy(frames, at + Frame.HEADER_BYTES, record, filled, frame.length());
             at += frame.span();
+        }
+        if (!expected.test(record)) {
+            throw Damage.at(segment.path(), offset, "another record is in a message's place");
         }
         return record;
     }

@@ -52,7 +52,7 @@ final class BodyStore {
 
     /** Appends a body again, unless it has been freed, so that its old segment can go. */
     void copyForward(Stored body) throws IOException {
-        byte[] record = log.read(body.location(), body.size());
+        byte[] record = log.read(body.location(), body.size(), body::matches);
         guard.run(() -> {
             if (body.equals(bodies.find(body.number()))) {
                 append(body.number(), record);
@@ -73,7 +73,7 @@ final class BodyStore {
         Optional<Stored> body = locate(number);
         while (body.isPresent()) {
             try {
-                byte[] record = log.read(body.get().location(), body.get().size());
+                byte[] record = log.read(body.get().location(), body.get().size(), body.get()::matches);
                 cache.put(number, record);
                 return Optional.of(Fields.of(record));
             } catch (IOException | QSpaceException e) {

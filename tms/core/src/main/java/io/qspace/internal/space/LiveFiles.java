@@ -54,7 +54,11 @@ final class LiveFiles {
     private SpaceStatus copyTo(Environment target) throws IOException {
         Moment moment = engine.guard.call(() -> new Moment(new Checkpoint(engine.state), engine.status()));
         SpaceCopy.write(
-                moment.checkpoint(), body -> log.read(body.location(), body.size()), engine.identity(), true, target);
+                moment.checkpoint(),
+                body -> log.read(body.location(), body.size(), body::matches),
+                engine.identity(),
+                true,
+                target);
         return moment.status();
     }
 }

@@ -7,6 +7,8 @@ import io.qspace.internal.index.LongColumn;
 import io.qspace.internal.index.SortedSlots;
 import io.qspace.internal.index.Table;
 import io.qspace.internal.log.Position;
+import io.qspace.internal.record.Fields;
+import io.qspace.internal.record.RecordCodec;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,7 +28,11 @@ public final class Bodies {
     private final LongConsumer freed;
 
     /** A body's record in the log. */
-    public record Stored(long number, long location, int size) {}
+    public record Stored(long number, long location, int size) {
+        public boolean matches(byte[] record) {
+            return RecordCodec.bodyNumber(Fields.of(record)) == number;
+        }
+    }
 
     /** The table at one moment, readable without the lock. */
     public record Snapshot(BitSet slots, LongColumn numbers, LongColumn locations, IntColumn sizes) {

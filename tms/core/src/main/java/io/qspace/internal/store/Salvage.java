@@ -4,6 +4,7 @@ import io.qspace.api.Failure;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.internal.disk.Disk;
+import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Damage;
 import io.qspace.internal.log.LogSurvey;
 import io.qspace.internal.log.Position;
@@ -83,11 +84,17 @@ public final class Salvage {
         try {
             return Loaded.checkpointOf(source);
         } catch (QSpaceException e) {
-            problems.add(Damage.findingIn(e) + ". The state is rebuilt from the segments that remain, so consumed"
-                    + " messages may be back, and old idempotency keys and prepared branches gone");
-            lastGap = Long.MAX_VALUE;
-            return definitionsAlone();
+            return withoutCheckpoint(Damage.findingIn(e));
+        } catch (IOException e) {
+            return withoutCheckpoint(CheckpointFile.describe(source) + " cannot be read: " + e.getMessage());
         }
+    }
+
+    private Loaded withoutCheckpoint(String finding) throws IOException {
+        problems.add(finding + ". The state is rebuilt from the segments that remain, so consumed"
+                + " messages may be back, and old idempotency keys and prepared branches gone");
+        lastGap = Long.MAX_VALUE;
+        return definitionsAlone();
     }
 
     /** A checkpoint's rows are of no use unless all are there, but its identity and queues stand on their own. */
@@ -106,9 +113,11 @@ public final class Salvage {
 
     private Wreck replay(Loaded loaded) throws IOException {
         Wreck wreck = new Wreck(loaded.state());
+        UUID space = loaded.header().identity().id();
         Position from = loaded.header().replayFrom();
-        survey.scan(from, Long.MAX_VALUE, (position, record) -> placeIfBody(position, record, wreck), this::report);
-        survey.scan(from, Long.MAX_VALUE, (position, record) -> applyUnlessBody(record, wreck), gap -> {});
+        survey.scan(
+                space, from, Long.MAX_VALUE, (position, record) -> placeIfBody(position, record, wreck), this::report);
+        survey.scan(space, from, Long.MAX_VALUE, (position, record) -> applyUnlessBody(record, wreck), gap -> {});
         return wreck;
     }
 
@@ -160,7 +169,7 @@ public final class Salvage {
     /** A disk that refuses to read a sector has lost it as surely as one that returns it wrong. */
     private static Optional<Fields> read(Bodies.Stored body, RecordReader reader) {
         try {
-            return Optional.of(Fields.of(reader.read(body.location(), body.size())));
+            return Optional.of(Fields.of(reader.read(body.location(), body.size(), body::matches)));
         } catch (IOException | QSpaceException e) {
             return Optional.empty();
         }

@@ -64,7 +64,7 @@ final class Successor {
 
     private byte[] read(Bodies.Stored body, RecordReader source) throws IOException {
         byte[] fresh = newBodies.get(body.number());
-        return fresh != null ? fresh : source.read(body.location(), body.size());
+        return fresh != null ? fresh : source.read(body.location(), body.size(), body::matches);
     }
 
     private void store(long number, byte[] record) {

@@ -58,7 +58,8 @@ public final class Verifier {
     /** No restart needs these, but damage here says that the disk is not to be trusted. */
     private void checkOldRecords(Loaded loaded) throws IOException {
         LogSurvey survey = new LogSurvey(environment.disk());
-        survey.scan(survey.start(), loaded.header().replayFrom().location(), (position, record) -> {}, gap -> {
+        long before = loaded.header().replayFrom().location();
+        survey.scan(loaded.header().identity().id(), survey.start(), before, (position, record) -> {}, gap -> {
             // Reclaim leaves holes in the numbering.
             if (!gap.wholeSegment()) {
                 problems.add(gap.finding());
@@ -73,7 +74,7 @@ public final class Verifier {
                     bodies.hasNext(); ) {
                 Bodies.Stored body = bodies.next();
                 try {
-                    reader.read(body.location(), body.size());
+                    reader.read(body.location(), body.size(), body::matches);
                 } catch (QSpaceException e) {
                     problems.add("Message %s cannot be read: %s"
                             .formatted(

@@ -24,7 +24,12 @@ class DecoderFuzzTest {
         Path corpus = Files.createDirectory(directory.resolve("corpus"));
         List<byte[]> samples = new ArrayList<>();
         LogSurvey survey = new LogSurvey(new LocalDisk(FormatFixture.unpack(1, directory.resolve("space"))));
-        survey.scan(survey.start(), Long.MAX_VALUE, (position, record) -> samples.add(record), gap -> {});
+        survey.scan(
+                survey.space().orElseThrow(),
+                survey.start(),
+                Long.MAX_VALUE,
+                (position, record) -> samples.add(record),
+                gap -> {});
         survey.scanCheckpoint(samples::add);
         samples.removeIf(sample -> sample.length > MAX_LENGTH);
         for (int i = 0; i < samples.size(); i++) {

@@ -275,6 +275,23 @@ class DamageTest {
         }
     }
 
+    @Test
+    void aSegmentFromAnotherCopyOfTheSpaceNeverLendsItsBodies() throws IOException {
+        IntStream.range(100, 160).forEach(i -> space.put("Q", i + " ".repeat(800)));
+        SimulatedDisk older = new SimulatedDisk();
+        Restore.restore(space.disk().afterKill(), space.environmentOn(older), "operator");
+        space.get("Q");
+        SimulatedDisk newer = new SimulatedDisk();
+        Restore.restore(space.disk().afterKill(), space.environmentOn(newer), "operator");
+        newer.replace(SECOND, older.contents(SECOND));
+
+        assertThat(verify(newer).problems()).anyMatch(problem -> problem.contains(SECOND + " is damaged at offset"));
+        space.restartOn(newer.afterKill());
+        assertRefused(Reason.DAMAGED, () -> space.available("Q"));
+        assertThat(salvage(newer).problems()).anyMatch(problem -> problem.endsWith("of queue Q is lost"));
+        assertThat(space.available("Q")).doesNotHaveDuplicates();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"in doubt", "rolled back", "committed"})
     void aMessageWhoseEnqueueIsLostIsSalvagedUnlessTheBranchThatTookItCommitted(String fate) throws Exception {
@@ -295,6 +312,37 @@ class DamageTest {
 
         assertThat(space.available(SPACE_ERROR_QUEUE))
                 .isEqualTo(fate.equals("committed") ? List.of() : List.of("payment"));
+    }
+
+    @Test
+    void salvageNamesAForeignOrMisnamedSegmentAndTakesNothingFromIt() throws IOException {
+        fillThreeSegments();
+        SimulatedDisk intact = space.disk();
+        SimulatedSpace other = new SimulatedSpace(2, "Q");
+        IntStream.range(0, 40).forEach(i -> other.put("Q", "foreign" + " ".repeat(800)));
+
+        for (byte[] replacement : List.of(other.disk().contents(SECOND), intact.contents(FIRST))) {
+            SimulatedDisk disk = intact.afterKill();
+            disk.replace(SECOND, replacement);
+
+            Findings findings = salvage(disk);
+
+            assertThat(findings.problems()).anyMatch(problem -> problem.matches(SECOND + ".*it is segment.*"));
+            assertThat(everyMessage(findings)).noneMatch(text -> text.startsWith("foreign"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {SECOND, CHECKPOINT})
+    void salvageStepsOverASectorThatTheDiskRefusesToRead(String file) throws IOException {
+        fillThreeSegments();
+        SimulatedDisk disk = space.disk().afterKill();
+        disk.failReads(file, disk.contents(file).length / 2);
+
+        Findings findings = salvage(disk);
+
+        assertThat(findings.problems()).anyMatch(problem -> problem.matches(file + ".* cannot be read.*"));
+        assertThat(everyMessage(findings)).hasSizeGreaterThanOrEqualTo(34);
     }
 
     @Test
