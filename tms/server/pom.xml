@@ -27,6 +27,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>4.6.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.qspace</groupId>
       <artifactId>qspace-coordinator</artifactId>
       <version>${project.version}</version>

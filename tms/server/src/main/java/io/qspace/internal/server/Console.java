@@ -18,6 +18,10 @@ final class Console {
         out.flush();
     }
 
+    Surroundings surroundings() {
+        return Program.surroundingsOf(command);
+    }
+
     /** Returns the error for a command line that parses but makes no sense. */
     CommandLine.ParameterException misuse(String problem) {
         return new CommandLine.ParameterException(command.commandLine(), printable(problem));

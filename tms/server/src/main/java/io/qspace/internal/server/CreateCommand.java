@@ -31,6 +31,9 @@ final class CreateCommand implements Callable<Integer> {
     @Option(names = "--name", paramLabel = "NAME", description = "The space's name; by default, its directory's.")
     private @Nullable String name;
 
+    @Option(names = "--default", description = "Makes it the space of commands that name none.")
+    private boolean makeDefault;
+
     @Override
     public Integer call() throws IOException {
         if (Files.isDirectory(directory) && CheckpointFile.exists(new LocalDisk(directory))) {
@@ -40,6 +43,9 @@ final class CreateCommand implements Callable<Integer> {
         SpaceUrl url = SpaceArgument.urlOf(directory);
         try (Space space = Attach.open(name == null ? url : url.with("name", name))) {
             console.println("Created space " + space.identity().name() + " in " + directory);
+        }
+        if (makeDefault) {
+            new DefaultSpace(console.surroundings()).set(directory.toString());
         }
         return Program.DONE;
     }

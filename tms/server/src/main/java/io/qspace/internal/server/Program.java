@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Objects;
 import javax.transaction.xa.XAException;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point: the list of commands, and how their failures are reported. */
@@ -18,6 +19,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {"0:Done", "1:Failed, or found damage", "2:The command line is wrong"},
         subcommands = {
             CreateCommand.class,
+            DefaultCommand.class,
             ServeCommand.class,
             TxCommand.class,
             AuditCommand.class,
@@ -31,7 +33,11 @@ public final class Program {
     static final int DONE = 0;
     static final int FAILED = 1;
 
-    private Program() {}
+    private final Surroundings surroundings;
+
+    private Program(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
 
     public static void main(String[] arguments) {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
@@ -39,8 +45,18 @@ public final class Program {
     }
 
     static CommandLine commandLine() {
+        return commandLine(Surroundings.ofProcess());
+    }
+
+    static CommandLine commandLine(Surroundings surroundings) {
         // An argument is a name or a path, even if it starts with @.
-        return new CommandLine(new Program()).setExpandAtFiles(false).setExecutionExceptionHandler(Program::report);
+        return new CommandLine(new Program(surroundings))
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler(Program::report);
+    }
+
+    static Surroundings surroundingsOf(CommandSpec command) {
+        return ((Program) command.root().userObject()).surroundings;
     }
 
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {

@@ -7,12 +7,24 @@ import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The SPACE of a command line: a directory or a URL, of a space that exists and may be running. */
+@CommandLine.Command
 final class SpaceArgument {
-    @Parameters(index = "0", paramLabel = "SPACE", description = "The space's directory or URL. It may be running.")
-    private String space = "";
+    static final String DESCRIPTION = "The space's directory or URL; it may be running. See also: qspace default.";
+
+    @SuppressWarnings("NullAway.Init")
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "SPACE", description = DESCRIPTION)
+    private @Nullable String space;
 
     /** What a command does with its session. */
     interface Work<T, E extends Exception> {
@@ -20,7 +32,29 @@ final class SpaceArgument {
     }
 
     <T, E extends Exception> T use(Work<T, E> work) throws E {
-        return use(space.startsWith("qspace:") ? SpaceUrl.parse(space) : urlOf(Path.of(space)), work);
+        return use(url(), work);
+    }
+
+    SpaceUrl url() {
+        return urlOf(space, command);
+    }
+
+    /** Resolves what a command was given, if anything. */
+    static SpaceUrl urlOf(@Nullable String space, CommandSpec command) {
+        if (space != null) {
+            return urlOf(space);
+        }
+        return urlOf(new DefaultSpace(Program.surroundingsOf(command))
+                .get()
+                .orElseThrow(() -> new ParameterException(command.commandLine(), DefaultSpace.NONE)));
+    }
+
+    static SpaceUrl urlOf(String space) {
+        return isUrl(space) ? SpaceUrl.parse(space) : urlOf(Path.of(space));
+    }
+
+    static boolean isUrl(String space) {
+        return space.startsWith("qspace:");
     }
 
     /** A mistyped path must not become a new, empty space. */
