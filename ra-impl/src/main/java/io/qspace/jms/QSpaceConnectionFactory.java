@@ -1,5 +1,6 @@
 package io.qspace.jms;
 
+import io.qspace.internal.jms.References;
 import io.qspace.internal.jms.StandaloneJms;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
@@ -18,6 +19,8 @@ import jakarta.jms.XAQueueConnectionFactory;
 import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
 import java.io.Serializable;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 
 /**
  * The Jakarta Messaging connection factory for Java SE: plain, queue, topic and XA in one. Thread-safe.
@@ -41,6 +44,7 @@ public final class QSpaceConnectionFactory
                 XAQueueConnectionFactory,
                 XATopicConnectionFactory,
                 Serializable,
+                Referenceable,
                 AutoCloseable {
     private static final long serialVersionUID = 1L;
 
@@ -145,6 +149,12 @@ public final class QSpaceConnectionFactory
     @Override
     public XAJMSContext createXAContext(String userName, String password) {
         return createXAContext();
+    }
+
+    /** Returns the URL, as {@link QSpaceObjectFactory} reads it. */
+    @Override
+    public Reference getReference() {
+        return References.to(QSpaceConnectionFactory.class, References.URL, url);
     }
 
     /** Gives up the space and refuses new connections. Those already open work on. Harmless when repeated. */

@@ -20,6 +20,7 @@ import jakarta.jms.TextMessage;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
@@ -184,6 +185,27 @@ class BodyTest extends SpaceFixture {
         assertThat(List.of(stream.readBytes(buffer), stream.readBytes(buffer), stream.readBytes(buffer)))
                 .containsExactly(-1, 0, -1);
         assertThat(stream.readInt()).isEqualTo(9);
+    }
+
+    @Test
+    void aByteArrayThatFilledTheBufferExactlyCountsAsRead() throws JMSException {
+        StreamMessage stream = session.createStreamMessage();
+        stream.writeBytes(new byte[] {1, 2});
+        stream.writeInt(3);
+        stream.reset();
+
+        assertThat(stream.readBytes(new byte[2])).isEqualTo(2);
+        assertThat(stream.readInt()).isEqualTo(3);
+    }
+
+    @Test
+    void aMapsBodyIsOnlyAMap() throws JMSException {
+        MapMessage map = session.createMapMessage();
+        map.setInt("a", 1);
+
+        assertThat(map.isBodyAssignableTo(Map.class)).isTrue();
+        assertThat(map.isBodyAssignableTo(Serializable.class)).isFalse();
+        assertThrows(MessageFormatException.class, () -> map.getBody(Serializable.class));
     }
 
     @Test

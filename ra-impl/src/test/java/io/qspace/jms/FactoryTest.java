@@ -17,6 +17,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Path;
+import javax.naming.ConfigurationException;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
+import javax.naming.StringRefAddr;
+import javax.naming.spi.NamingManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +87,20 @@ class FactoryTest extends SpaceFixture {
     }
 
     @Test
+    void aFactoryAndAQueueComeBackFromTheirJndiReferences() throws Exception {
+        send("a");
+
+        assertThat(lookUp(((Referenceable) orders).getReference())).isEqualTo(orders);
+        try (var copy = (QSpaceConnectionFactory) lookUp(factory.getReference())) {
+            assertThat(takeOne(copy)).isEqualTo("a");
+        }
+        assertThrows(
+                ConfigurationException.class,
+                () -> lookUp(reference("url", "tcp://localhost")),
+                () -> lookUp(reference("colour", "red")));
+    }
+
+    @Test
     void aClientIdIsSetOnceAndHeldByOneConnection() throws JMSException {
         try (var named = new QSpaceConnectionFactory(url + "?clientId=teller");
                 Connection rival = factory.createConnection()) {
@@ -116,5 +135,14 @@ class FactoryTest extends SpaceFixture {
         try (JMSContext context = from.createContext()) {
             return context.createConsumer(orders).receiveBodyNoWait(String.class);
         }
+    }
+
+    private static Reference reference(String address, String text) {
+        return new Reference("any", new StringRefAddr(address, text), QSpaceObjectFactory.class.getName(), null);
+    }
+
+    @SuppressWarnings("BanJNDI") // The reference is the test's own.
+    private static Object lookUp(Reference reference) throws Exception {
+        return NamingManager.getObjectInstance(reference, null, null, null);
     }
 }

@@ -31,6 +31,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,34 +208,24 @@ class SessionTest extends SpaceFixture {
         assertThat(receive.get()).isNull();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWaitingReceiveJoinsTheNextTransactionWhenAnotherThreadEndsThisOne(boolean commit) throws Exception {
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        MessageConsumer consumer = transacted.createConsumer(orders);
+        Future<Message> receive = blocked(() -> consumer.receive());
+
+        unchecked(commit ? transacted::commit : transacted::rollback);
+        send("a");
+
+        assertThat(text(receive.get())).isEqualTo("a");
+        transacted.rollback();
+        assertThat(drain()).containsExactly("a");
+    }
+
     @Test
-    void everythingOfAClosedConnectionRefusesWorkAndClosesAgainQuietly() throws JMSException {
-        MessageProducer producer = session.createProducer(orders);
-        MessageConsumer consumer = session.createConsumer(orders);
-        QueueBrowser browser = session.createBrowser(orders);
-        Message message = session.createMessage();
-
-        connection.close();
-
-        assertThrows(
-                IllegalStateException.class,
-                connection::start,
-                connection::stop,
-                connection::createSession,
-                connection::getClientID,
-                connection::getMetaData,
-                session::createMessage,
-                session::getTransacted,
-                session::recover,
-                session::createTemporaryQueue,
-                () -> session.createConsumer(orders),
-                () -> producer.send(message),
-                producer::getPriority,
-                consumer::receive,
-                consumer::getMessageSelector,
-                browser::getEnumeration);
-        List.<Step>of(producer::close, consumer::close, browser::close, session::close, connection::close)
-                .forEach(SpaceFixture::unchecked);
+    void noTransactionAndNoModeMeansAutomaticAcknowledgement() throws JMSException {
+        assertThat(connection.createSession(false, 0).getAcknowledgeMode()).isEqualTo(Session.AUTO_ACKNOWLEDGE);
     }
 
     @Test
@@ -297,7 +288,9 @@ class SessionTest extends SpaceFixture {
     }
 
     @Test
-    void aCommitThatFailedDoesNotSucceedWhenItIsRepeated() throws Exception {
+    void aCommitThatFailedRaisesTheAlarmAndDoesNotSucceedWhenItIsRepeated() throws Exception {
+        CompletableFuture<JMSException> alarm = new CompletableFuture<>();
+        connection.setExceptionListener(alarm::complete);
         Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
         transacted.createProducer(orders).send(transacted.createTextMessage("x".repeat(300_000)));
         // Too large for the first segment, the message is bound for one that has not been opened yet.
@@ -308,5 +301,6 @@ class SessionTest extends SpaceFixture {
         }
 
         assertThrows(JMSException.class, transacted::commit, transacted::commit);
+        assertThat(alarm.get()).hasFieldOrPropertyWithValue("errorCode", "OUTCOME_UNKNOWN");
     }
 }

@@ -117,9 +117,8 @@ final class Errors {
         return new IllegalStateException("This version of QSpace has no topics; use a queue");
     }
 
-    static JMSException noServerSessions() {
-        return new JMSException("QSpace has no connection consumers or session listeners;"
-                + " set a listener on a consumer, or deploy a message-driven bean");
+    static JMSException failed(String what, Exception cause) {
+        return causedBy(cause, new JMSException(what + ": " + cause));
     }
 
     private static <T extends JMSException> T causedBy(Exception cause, T failure) {

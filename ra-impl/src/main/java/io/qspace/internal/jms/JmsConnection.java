@@ -14,11 +14,8 @@ import jakarta.jms.QueueSession;
 import jakarta.jms.ServerSessionPool;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +24,10 @@ import org.jspecify.annotations.Nullable;
  * while waiting for a listener.
  */
 class JmsConnection implements QueueConnection {
-    private static final Logger LOG = System.getLogger(JmsConnection.class.getName());
-
     private final Host host;
     private final TemporaryQueues temporaries;
     private final Set<JmsSession> sessions = ConcurrentHashMap.newKeySet();
-    private final Callbacks exceptions = new Callbacks("qspace-jms-exception");
-    private final AtomicBoolean lossReported = new AtomicBoolean();
-    private volatile @Nullable ExceptionListener exceptionListener;
+    private final Alarms alarms = new Alarms();
     private volatile boolean closed;
 
     private @Nullable ClientId clientId;
@@ -54,10 +47,7 @@ class JmsConnection implements QueueConnection {
 
     @Override
     public JmsSession createSession(boolean transacted, int acknowledgeMode) throws JMSException {
-        if (!transacted && acknowledgeMode == Session.SESSION_TRANSACTED && !isInContainer()) {
-            throw new JMSException("A session that is not transacted cannot have mode SESSION_TRANSACTED; change one");
-        }
-        return createSession(transacted ? Session.SESSION_TRANSACTED : acknowledgeMode);
+        return createSession(modeOf(transacted, acknowledgeMode));
     }
 
     @Override
@@ -95,13 +85,13 @@ class JmsConnection implements QueueConnection {
     @Override
     public @Nullable ExceptionListener getExceptionListener() throws JMSException {
         requireOpen();
-        return exceptionListener;
+        return alarms.listener();
     }
 
     @Override
     public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
         requireStandalone("setExceptionListener");
-        exceptionListener = listener;
+        alarms.listener(listener);
     }
 
     @Override
@@ -148,7 +138,7 @@ class JmsConnection implements QueueConnection {
     public ConnectionConsumer createConnectionConsumer(
             Destination destination, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
         requireStandalone("createConnectionConsumer");
-        throw Errors.noServerSessions();
+        return consumeForPool(pool, maxMessages, Source.of(destination, selector));
     }
 
     @Override
@@ -208,6 +198,10 @@ class JmsConnection implements QueueConnection {
         return temporaries;
     }
 
+    final Alarms alarms() {
+        return alarms;
+    }
+
     final boolean hasConsumerOn(String queue) {
         return sessions.stream().anyMatch(session -> session.activity().hasConsumerOn(queue));
     }
@@ -234,9 +228,7 @@ class JmsConnection implements QueueConnection {
         try {
             return call.get();
         } catch (QSpaceException e) {
-            if (isLoss(e)) {
-                report(e);
-            }
+            alarms.reportIfLoss(e);
             throw Errors.translate(e);
         }
     }
@@ -248,21 +240,30 @@ class JmsConnection implements QueueConnection {
         });
     }
 
-    /** Tells the exception listener, or else the log. The loss of the space is told once. */
-    final void report(QSpaceException failure) {
-        if (closed || (isLoss(failure) && lossReported.getAndSet(true))) {
-            return;
+    /** A mode of 0 without a transaction is common in applications written for other providers, and means automatic. */
+    private static int modeOf(boolean transacted, int acknowledgeMode) {
+        if (transacted) {
+            return Session.SESSION_TRANSACTED;
         }
-        ExceptionListener listener = exceptionListener;
-        if (listener == null) {
-            LOG.log(Level.WARNING, "A connection with no exception listener met an error", failure);
-        } else {
-            exceptions.submit(() -> listener.onException(Errors.translate(failure)));
-        }
+        return acknowledgeMode == Session.SESSION_TRANSACTED ? Session.AUTO_ACKNOWLEDGE : acknowledgeMode;
     }
 
-    private static boolean isLoss(QSpaceException failure) {
-        return failure.reason() == Reason.UNAVAILABLE || failure.reason() == Reason.OUTCOME_UNKNOWN;
+    private ConnectionConsumer consumeForPool(@Nullable ServerSessionPool pool, int maxMessages, Source source)
+            throws JMSException {
+        if (pool == null || maxMessages < 1) {
+            throw new JMSException(
+                    "The consumer of %s has pool %s and maxMessages %d; give a pool and at least 1"
+                            .formatted(source, pool, maxMessages),
+                    Reason.INVALID_ARGUMENT.name());
+        }
+        temporaries.requireReadable(source.name());
+        JmsSession own = createSession();
+        try {
+            return own.enrol(call(() -> new JmsConnectionConsumer(own, source, pool)));
+        } catch (JMSException e) {
+            own.close();
+            throw e;
+        }
     }
 
     private synchronized void haltListeners() {
@@ -280,6 +281,7 @@ class JmsConnection implements QueueConnection {
             return false;
         }
         closed = true;
+        alarms.silence();
         if (clientId != null) {
             clientId.release();
         }

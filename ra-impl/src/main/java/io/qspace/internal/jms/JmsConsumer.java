@@ -2,7 +2,6 @@ package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
 import io.qspace.internal.port.QueueReader;
-import io.qspace.internal.port.Scope;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -15,9 +14,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer. Nothing is prefetched. The monitor guards the fields and is not held while a receive waits. */
-final class JmsConsumer implements QueueReceiver {
+final class JmsConsumer implements QueueReceiver, Receiver {
     private interface Read<T> {
-        Optional<T> from(QueueReader reader, Scope scope);
+        Optional<T> from(QueueReader reader);
     }
 
     private final JmsSession session;
@@ -102,15 +101,17 @@ final class JmsConsumer implements QueueReceiver {
     }
 
     <T> @Nullable T receiveBody(Class<T> type, Duration wait) throws JMSException {
-        return read((from, scope) -> from.claim(wait).map(claim -> acceptBody(claim.delivery(), type, from, scope)))
+        return read(from -> from.claim(wait).map(claim -> acceptBody(claim.delivery(), type, from)))
                 .orElse(null);
     }
 
-    boolean reads(String queue) {
-        return source.name().equals(queue);
+    @Override
+    public Source source() {
+        return source;
     }
 
-    synchronized void flow(Flow next) {
+    @Override
+    public synchronized void flow(Flow next) {
         flow = next;
         if (loop != null) {
             loop.flow(next);
@@ -122,21 +123,21 @@ final class JmsConsumer implements QueueReceiver {
         }
     }
 
-    /** Makes a waiting receive, and any later one, return null. */
-    synchronized void endReceives() {
+    @Override
+    public synchronized void endReceives() {
         receivesEnded = true;
         closeReader();
     }
 
     private @Nullable Message receive(Duration wait) throws JMSException {
-        return read((from, scope) -> from.get(scope, wait))
+        return read(from -> session.work().receive(from, wait))
                 .map(session::received)
                 .orElse(null);
     }
 
     /** A body of the wrong type is left unread if reading would acknowledge it, and otherwise counts as received. */
-    private <T> T acceptBody(Delivery delivery, Class<T> type, QueueReader from, Scope scope) {
-        boolean accepted = scope != Scope.AUTO_COMMIT;
+    private <T> T acceptBody(Delivery delivery, Class<T> type, QueueReader from) {
+        boolean accepted = !session.work().acknowledgesAtOnce();
         try {
             JmsMessage message = session.received(delivery);
             T body = Errors.findUnchecked(() -> message.getBody(type));
@@ -147,7 +148,7 @@ final class JmsConsumer implements QueueReceiver {
             return body;
         } finally {
             if (accepted) {
-                from.accept(scope);
+                session.work().accept(from);
             } else {
                 from.release();
             }
@@ -157,9 +158,7 @@ final class JmsConsumer implements QueueReceiver {
     private <T> Optional<T> read(Read<T> read) throws JMSException {
         beginReceive();
         try {
-            return session.connection()
-                    .call(() -> reader().flatMap(
-                                    from -> read.from(from, session.work().receiveScope())));
+            return session.connection().call(() -> reader().flatMap(read::from));
         } catch (IllegalStateException e) {
             // Closing the reader between a claim and its acceptance has put the message back.
             if (haveReceivesEnded()) {
@@ -175,14 +174,18 @@ final class JmsConsumer implements QueueReceiver {
         requireOpen();
         if (loop != null) {
             throw new IllegalStateException(
-                    "The consumer of " + source.name() + " has a listener; remove it before receiving");
+                    "The consumer of " + source + " has a listener; remove it before receiving");
         }
+        requireNoReceive();
+        receiver = Thread.currentThread();
+    }
+
+    private void requireNoReceive() throws IllegalStateException {
         if (receiver != null) {
             throw new IllegalStateException(
                     "Thread '%s' is receiving from this consumer of %s; give each thread its own session"
-                            .formatted(receiver.getName(), source.name()));
+                            .formatted(receiver.getName(), source));
         }
-        receiver = Thread.currentThread();
     }
 
     /** Empty once receives have ended. Opens outside the monitor, since asking for a link may call the container. */
@@ -217,7 +220,12 @@ final class JmsConsumer implements QueueReceiver {
     private synchronized void listen(MessageListener listener) throws JMSException {
         requireOpen();
         if (loop == null) {
-            loop = session.connection().call(() -> new ListenerLoop(session, source, listener));
+            requireNoReceive();
+            // The listener gets the consumer's own reader, since a queue may admit only one.
+            loop = session.connection()
+                    .call(() -> new ListenerLoop(
+                            session, source, reader == null ? source.open(session.work()) : reader, listener));
+            reader = null;
             loop.flow(flow);
         } else {
             loop.listener(listener);

@@ -48,6 +48,12 @@ final class JmsMapMessage extends JmsMessage implements MapMessage {
         return copy.isEmpty() ? null : copy;
     }
 
+    /** Which kind of map it is, is no part of the API. */
+    @Override
+    boolean fits(Object body, Class<?> type) {
+        return type.isAssignableFrom(Map.class);
+    }
+
     @Override
     public void clearBody() {
         super.clearBody();

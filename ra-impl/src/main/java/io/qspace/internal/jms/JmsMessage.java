@@ -31,6 +31,11 @@ class JmsMessage extends JmsHeaders {
         return null;
     }
 
+    /** Tells whether the body may be read as this type. */
+    boolean fits(Object body, Class<?> type) {
+        return type.isInstance(body);
+    }
+
     /** Gives the message the state in which a receiver gets it. */
     final void received(Map<String, Object> properties, Errors.Action acknowledgement) {
         this.properties.putAll(properties);
@@ -72,7 +77,7 @@ class JmsMessage extends JmsHeaders {
     @Override
     public <T> @Nullable T getBody(Class<T> type) throws JMSException {
         Object body = body();
-        if (body != null && !type.isInstance(body)) {
+        if (body != null && !fits(body, type)) {
             throw new MessageFormatException("The body of %s is a %s, which cannot be read as %s"
                     .formatted(this, body.getClass().getTypeName(), type.getTypeName()));
         }
@@ -84,7 +89,7 @@ class JmsMessage extends JmsHeaders {
     public boolean isBodyAssignableTo(Class type) throws JMSException {
         try {
             Object body = body();
-            return body == null || type.isInstance(body);
+            return body == null || fits(body, type);
         } catch (MessageFormatException unreadable) {
             return false;
         }

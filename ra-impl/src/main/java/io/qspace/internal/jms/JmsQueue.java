@@ -9,10 +9,12 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Topic;
 import java.io.Serializable;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a queue. Whether the queue exists is checked when it is used. */
-public sealed class JmsQueue implements Queue, Serializable permits JmsTemporaryQueue {
+public sealed class JmsQueue implements Queue, Serializable, Referenceable permits JmsTemporaryQueue {
     private static final long serialVersionUID = 1L;
 
     private final String name;
@@ -44,6 +46,11 @@ public sealed class JmsQueue implements Queue, Serializable permits JmsTemporary
     @Override
     public String getQueueName() {
         return name;
+    }
+
+    @Override
+    public Reference getReference() {
+        return References.to(Queue.class, References.QUEUE, name);
     }
 
     @Override

@@ -29,6 +29,7 @@ class JmsSession implements TopiclessSession {
     private final JmsConnection connection;
     private final SessionWork work;
     private final SessionActivity activity = new SessionActivity();
+    private final SessionListener listener = new SessionListener(this);
     private final AtomicBoolean closed = new AtomicBoolean();
 
     JmsSession(JmsConnection connection, SessionWork work) {
@@ -63,7 +64,8 @@ class JmsSession implements TopiclessSession {
 
     @Override
     public ObjectMessage createObjectMessage(@Nullable Serializable object) throws JMSException {
-        return ifOpen(JmsObjectMessage.of(object));
+        requireOpen();
+        return JmsObjectMessage.of(object);
     }
 
     @Override
@@ -119,15 +121,7 @@ class JmsSession implements TopiclessSession {
         requireOpen();
         Source source = Source.of(destination, selector);
         connection.temporaries().requireReadable(source.name());
-        JmsConsumer consumer = connection.call(() -> new JmsConsumer(this, source));
-        synchronized (this) {
-            if (!closed.get()) {
-                activity.add(consumer);
-                return consumer;
-            }
-        }
-        consumer.close();
-        throw Errors.closed("session");
+        return enrol(connection.call(() -> new JmsConsumer(this, source)));
     }
 
     @Override
@@ -194,19 +188,35 @@ class JmsSession implements TopiclessSession {
     @Override
     public @Nullable MessageListener getMessageListener() throws JMSException {
         requireOpen();
-        return null;
+        return listener.get();
     }
 
     @Override
-    public void setMessageListener(MessageListener listener) throws JMSException {
+    public void setMessageListener(@Nullable MessageListener replacement) throws JMSException {
         requireOpen();
         connection.requireStandalone("setMessageListener");
-        throw Errors.noServerSessions();
+        listener.set(replacement);
     }
 
+    /** Quiet on a closed session, since a server may close one that it has been asked to start. */
     @Override
     public void run() {
-        throw Errors.unchecked(Errors.noServerSessions());
+        if (connection.isInContainer()) {
+            Errors.runUnchecked(() -> connection.requireStandalone("Session.run"));
+        }
+        listener.run();
+    }
+
+    /** Puts a new consumer under the session's start, stop and close. */
+    final <R extends Receiver> R enrol(R consumer) throws JMSException {
+        synchronized (this) {
+            if (!closed.get()) {
+                activity.add(consumer);
+                return consumer;
+            }
+        }
+        consumer.close();
+        throw Errors.closed("session");
     }
 
     /** Only the completion listener's call is asynchronous, so order is kept and every failure is thrown. */
@@ -226,8 +236,7 @@ class JmsSession implements TopiclessSession {
     }
 
     final JmsMessage received(Delivery delivery) {
-        boolean manual = work.mode() == CLIENT_ACKNOWLEDGE;
-        return Incoming.message(delivery, connection.temporaries(), manual ? this::acknowledge : () -> {});
+        return Incoming.message(delivery, connection.temporaries(), this::acknowledge);
     }
 
     final void acknowledge() throws JMSException {
@@ -244,6 +253,10 @@ class JmsSession implements TopiclessSession {
         return activity;
     }
 
+    final SessionListener listener() {
+        return listener;
+    }
+
     final SessionWork work() {
         return work;
     }
@@ -257,6 +270,7 @@ class JmsSession implements TopiclessSession {
         }
         try {
             activity.closeAll();
+            listener.unload();
         } finally {
             connection.remove(this);
             work.close();

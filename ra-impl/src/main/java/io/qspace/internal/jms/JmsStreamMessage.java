@@ -185,6 +185,9 @@ final class JmsStreamMessage extends JmsMessage implements StreamMessage {
     }
 
     private <T> T read(Conversion<T> conversion) throws JMSException {
+        if (current() instanceof byte[] field && bytesRead == field.length) {
+            advance();
+        }
         Object value = current();
         if (bytesRead != NOT_BEGUN) {
             throw new MessageFormatException(

@@ -4,21 +4,11 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.selector.MessageFields;
-import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
-import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;
-import jakarta.jms.ObjectMessage;
-import jakarta.jms.StreamMessage;
-import jakarta.jms.TextMessage;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.util.Enumeration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +27,7 @@ final class Outgoing {
 
     static Envelope envelope(Message message) throws JMSException {
         try {
-            JmsMessage body = message instanceof JmsMessage ours ? ours : copyOfBody(message);
+            JmsMessage body = message instanceof JmsMessage ours ? ours : Foreign.copyOfBody(message);
             return withProperties(withHeaders(body.encodeBody(), message), message);
         } catch (QSpaceException e) {
             throw e.reason() == Reason.INVALID_ARGUMENT
@@ -64,7 +54,7 @@ final class Outgoing {
     private static Envelope withProperties(Envelope headers, Message message) throws JMSException {
         Envelope envelope = headers;
         Map<String, Object> plain = new LinkedHashMap<>();
-        for (String name : names(message.getPropertyNames())) {
+        for (String name : Foreign.names(message.getPropertyNames())) {
             Object value = message.getObjectProperty(name);
             if (value == null) {
                 continue;
@@ -95,53 +85,5 @@ final class Outgoing {
         } catch (NumberFormatException e) {
             throw Errors.badFormat("Property " + name + " is '" + text + "'; give an int", e);
         }
-    }
-
-    private static JmsMessage copyOfBody(Message foreign) throws JMSException {
-        if (foreign instanceof TextMessage text) {
-            return new JmsTextMessage(text.getText());
-        } else if (foreign instanceof ObjectMessage object) {
-            return JmsObjectMessage.of(object.getObject());
-        } else if (foreign instanceof BytesMessage bytes) {
-            return copyOfBytes(bytes);
-        } else if (foreign instanceof MapMessage map) {
-            return copyOfMap(map);
-        } else if (foreign instanceof StreamMessage stream) {
-            return copyOfStream(stream);
-        }
-        return new JmsMessage();
-    }
-
-    private static JmsMessage copyOfBytes(BytesMessage foreign) throws JMSException {
-        foreign.reset();
-        byte[] bytes = new byte[Math.toIntExact(foreign.getBodyLength())];
-        foreign.readBytes(bytes);
-        foreign.reset();
-        return new JmsBytesMessage(ByteBuffer.wrap(bytes));
-    }
-
-    private static JmsMessage copyOfMap(MapMessage foreign) throws JMSException {
-        JmsMapMessage copy = new JmsMapMessage();
-        for (String name : names(foreign.getMapNames())) {
-            copy.setObject(name, foreign.getObject(name));
-        }
-        return copy;
-    }
-
-    private static JmsMessage copyOfStream(StreamMessage foreign) throws JMSException {
-        JmsStreamMessage copy = new JmsStreamMessage();
-        foreign.reset();
-        try {
-            while (true) {
-                copy.writeObject(foreign.readObject());
-            }
-        } catch (MessageEOFException end) {
-            foreign.reset();
-            return copy;
-        }
-    }
-
-    private static List<String> names(Enumeration<?> names) {
-        return Collections.list(names).stream().map(String.class::cast).toList();
     }
 }

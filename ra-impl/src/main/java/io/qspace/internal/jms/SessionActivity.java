@@ -12,13 +12,13 @@ import java.util.concurrent.ConcurrentHashMap;
 final class SessionActivity {
     private final Turn turn = new Turn();
     private final Callbacks completions = new Callbacks("qspace-jms-completion");
-    private final Set<JmsConsumer> consumers = ConcurrentHashMap.newKeySet();
+    private final Set<Receiver> consumers = ConcurrentHashMap.newKeySet();
     private final Set<JmsBrowser> browsers = ConcurrentHashMap.newKeySet();
 
     private Flow flow = Flow.STOPPED;
     private boolean closing;
 
-    synchronized void add(JmsConsumer consumer) {
+    synchronized void add(Receiver consumer) {
         consumer.flow(flow);
         consumers.add(consumer);
     }
@@ -28,7 +28,7 @@ final class SessionActivity {
     }
 
     void closeAll() {
-        consumers.forEach(JmsConsumer::close);
+        consumers.forEach(Receiver::close);
         browsers.forEach(JmsBrowser::close);
     }
 
@@ -41,10 +41,10 @@ final class SessionActivity {
     }
 
     boolean hasConsumerOn(String queue) {
-        return consumers.stream().anyMatch(consumer -> consumer.reads(queue));
+        return consumers.stream().anyMatch(consumer -> consumer.source().name().equals(queue));
     }
 
-    void remove(JmsConsumer consumer) {
+    void remove(Receiver consumer) {
         consumers.remove(consumer);
     }
 
@@ -57,11 +57,15 @@ final class SessionActivity {
         consumers.forEach(consumer -> consumer.flow(flow));
     }
 
+    synchronized boolean isStarted() {
+        return flow == Flow.STARTED;
+    }
+
     /** The first step of closing: no listener is called again, and waiting receives return null. */
     synchronized void endDelivery() {
         closing = true;
         flow(flow);
-        consumers.forEach(JmsConsumer::endReceives);
+        consumers.forEach(Receiver::endReceives);
     }
 
     void awaitListener() {

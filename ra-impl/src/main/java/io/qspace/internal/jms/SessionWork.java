@@ -1,12 +1,18 @@
 package io.qspace.internal.jms;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
 import io.qspace.api.Receipt;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
 import jakarta.jms.Session;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * Decides which unit of work a session's sends and receives belong to.
@@ -22,6 +28,8 @@ import jakarta.jms.Session;
  * auto-commit. The monitor keeps a listener's thread and the application's from racing over it.
  */
 final class SessionWork {
+    private static final Logger LOG = System.getLogger(SessionWork.class.getName());
+
     private final Host.Lease lease;
     private final int mode;
     private boolean begun;
@@ -48,15 +56,43 @@ final class SessionWork {
         }
     }
 
-    Scope receiveScope() {
-        return mode == Session.SESSION_TRANSACTED || mode == Session.CLIENT_ACKNOWLEDGE ? local() : link().scope();
+    /** A local transaction takes the message only once it has come, so another thread may commit during the wait. */
+    Optional<Delivery> receive(QueueReader reader, Duration wait) {
+        if (!receivesLocally()) {
+            return get(reader, link().scope(), wait);
+        }
+        synchronized (this) {
+            Optional<Delivery> ready = get(reader, local(), Duration.ZERO);
+            if (ready.isPresent() || wait.isZero()) {
+                return ready;
+            }
+        }
+        Optional<QueueReader.Claim> claim = reader.claim(wait);
+        claim.ifPresent(found -> accept(reader));
+        return claim.map(QueueReader.Claim::delivery);
+    }
+
+    /** Tells whether receiving a message now would also acknowledge it. */
+    boolean acknowledgesAtOnce() {
+        return !receivesLocally() && link().scope() == Scope.AUTO_COMMIT;
+    }
+
+    /** Receives the message that the reader has claimed. */
+    void accept(QueueReader reader) {
+        if (!receivesLocally()) {
+            accept(reader, link().scope());
+            return;
+        }
+        synchronized (this) {
+            accept(reader, local());
+        }
     }
 
     /** Accepts a claim for a listener. Returns true if the caller must commit or roll back when the listener returns. */
     synchronized boolean acceptForListener(QueueReader reader) {
-        Scope scope = receiveScope();
+        Scope scope = receivesLocally() ? local() : link().scope();
         boolean automatic = scope == Scope.AUTO_COMMIT;
-        reader.accept(automatic ? local() : scope);
+        accept(reader, automatic ? local() : scope);
         return automatic;
     }
 
@@ -77,6 +113,35 @@ final class SessionWork {
     /** Gives up the link. Closing it rolls back the local transaction. */
     void close() {
         lease.release().run();
+    }
+
+    private boolean receivesLocally() {
+        return mode == Session.SESSION_TRANSACTED || mode == Session.CLIENT_ACKNOWLEDGE;
+    }
+
+    private static Optional<Delivery> get(QueueReader reader, Scope scope, Duration wait) {
+        Optional<Delivery> delivery = reader.get(scope, wait);
+        delivery.ifPresent(taken -> noteAttempt(reader, scope));
+        return delivery;
+    }
+
+    private static void accept(QueueReader reader, Scope scope) {
+        reader.accept(scope);
+        noteAttempt(reader, scope);
+    }
+
+    /**
+     * Has the message come back as redelivered after a crash. Never fails: the message is in the transaction already, and
+     * a commit would consume it unseen.
+     */
+    private static void noteAttempt(QueueReader reader, Scope scope) {
+        try {
+            if (scope != Scope.AUTO_COMMIT) {
+                reader.attempt(false);
+            }
+        } catch (QSpaceException e) {
+            LOG.log(Level.DEBUG, "A delivery could not be noted", e);
+        }
     }
 
     private synchronized Scope local() {

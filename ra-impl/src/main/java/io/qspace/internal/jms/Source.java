@@ -22,4 +22,9 @@ record Source(Queue queue, String name, Match match) {
     QueueReader open(SessionWork work) {
         return work.space().openReader(name, match);
     }
+
+    @Override
+    public String toString() {
+        return name;
+    }
 }
