@@ -1,5 +1,6 @@
 package io.qspace.internal.disk;
 
+import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -65,7 +66,7 @@ public final class LocalDisk implements Disk {
         Path path = directory.resolve(name);
         AsynchronousFileChannel syncer = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE);
         try {
-            return new LocalFile(new RandomAccessFile(path.toFile(), "rw"), syncer);
+            return new LocalFile(path, new RandomAccessFile(path.toFile(), "rw"), syncer);
         } catch (IOException e) {
             syncer.close();
             throw e;
@@ -78,7 +79,7 @@ public final class LocalDisk implements Disk {
         if (Files.notExists(path)) {
             throw new NoSuchFileException(path.toString());
         }
-        return new LocalFile(new RandomAccessFile(path.toFile(), "r"), null);
+        return new LocalFile(path, new RandomAccessFile(path.toFile(), "r"), null);
     }
 
     @Override
@@ -112,7 +113,7 @@ public final class LocalDisk implements Disk {
     }
 
     private record LocalFile(
-            RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) implements DiskFile {
+            Path path, RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) implements DiskFile {
         @Override
         public long length() throws IOException {
             return file.length();
@@ -120,8 +121,16 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void read(long position, byte[] into, int offset, int length) throws IOException {
-            file.seek(position);
-            file.readFully(into, offset, length);
+            try {
+                file.seek(position);
+                file.readFully(into, offset, length);
+            } catch (EOFException e) {
+                throw e;
+            } catch (IOException e) {
+                throw new IOException(
+                        "%s fails to give %d bytes at offset %d: %s".formatted(path, length, position, e.getMessage()),
+                        e);
+            }
         }
 
         @Override
