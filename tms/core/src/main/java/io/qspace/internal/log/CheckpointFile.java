@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * seal. It is replaced atomically, so it is either whole or damaged, never torn.
  */
 public final class CheckpointFile {
-    static final String NAME = "checkpoint";
+    public static final String NAME = "checkpoint";
     private static final String NEXT = "checkpoint.next";
 
     /** Bounds the dirty pages that a commit's own sync could get stuck behind. */

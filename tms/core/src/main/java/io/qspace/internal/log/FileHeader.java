@@ -28,6 +28,7 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
 
     private static final int FORMAT_LEVEL = 1;
     private static final int NO_CIPHER = 0;
+    private static final int SALT_AT = 44;
     private static final int CHECKSUM_AT = 60;
 
     void write(DiskFile file) throws IOException {
@@ -57,21 +58,27 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
         return parse(bytes, path);
     }
 
-    static Optional<FileHeader> ifIntact(DiskFile file, String path) throws IOException {
-        byte[] raw = rawHeaderOf(file);
-        return isIntact(raw) ? Optional.of(parse(ByteBuffer.wrap(raw), path)) : Optional.empty();
-    }
-
-    /** Makes the best of a header, since without its salt no frame of the file can be read. Mends one flipped bit. */
-    static FileHeader salvage(DiskFile file, String path) throws IOException {
+    /** Returns a header that is intact, or was until one of its bits flipped. */
+    static Optional<FileHeader> salvage(DiskFile file, String path) throws IOException {
         byte[] raw = rawHeaderOf(file);
         for (int bit = 0; bit < BYTES * Byte.SIZE && !isIntact(raw); bit++) {
             byte[] mended = raw.clone();
             mended[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
             raw = isIntact(mended) ? mended : raw;
         }
-        ByteBuffer bytes = ByteBuffer.wrap(raw);
-        return parse(isIntact(raw) ? bytes : bytes.putInt(8, FORMAT_LEVEL).putInt(12, NO_CIPHER), path);
+        return isIntact(raw) ? Optional.of(parse(ByteBuffer.wrap(raw), path)) : Optional.empty();
+    }
+
+    /** Returns what stands in the salt's place, however damaged the header is. */
+    static long uncheckedSaltOf(DiskFile file) throws IOException {
+        return ByteBuffer.wrap(rawHeaderOf(file)).getLong(SALT_AT);
+    }
+
+    /** Returns what this file is instead, if it is not that segment. Its records would pass for that one's. */
+    Optional<String> mismatchWith(UUID wantedSpace, int wantedNumber) {
+        return space.equals(wantedSpace) && number == wantedNumber
+                ? Optional.empty()
+                : Optional.of("it is segment %d of space %s".formatted(number, space));
     }
 
     private static byte[] rawHeaderOf(DiskFile file) throws IOException {
@@ -92,7 +99,7 @@ record FileHeader(long magic, UUID space, int number, long salt, long length) {
                             .formatted(path, bytes.getInt(8), bytes.getInt(12), FORMAT_LEVEL));
         }
         UUID space = new UUID(bytes.getLong(24), bytes.getLong(32));
-        return new FileHeader(bytes.getLong(0), space, bytes.getInt(40), bytes.getLong(44), bytes.getLong(52));
+        return new FileHeader(bytes.getLong(0), space, bytes.getInt(40), bytes.getLong(SALT_AT), bytes.getLong(52));
     }
 
     private static int checksum(byte[] header) {

@@ -57,6 +57,12 @@ record Frame(int kind, int length, long sequence, long synced) {
 
     /** Returns the frame at this index if it is whole and its checksum is right. */
     static @Nullable Frame decode(ByteBuffer bytes, int at, long salt) {
+        Frame frame = plausibleAt(bytes, at);
+        return frame != null && frame.checksumError(bytes, at, salt) == 0 ? frame : null;
+    }
+
+    /** Makes every check but the checksum. They are cheap, and a search through a torn tail tries every offset. */
+    static @Nullable Frame plausibleAt(ByteBuffer bytes, int at) {
         if (bytes.limit() - at < HEADER_BYTES) {
             return null;
         }
@@ -66,9 +72,12 @@ record Frame(int kind, int length, long sequence, long synced) {
             return null;
         }
         Frame frame = new Frame(kind, length, bytes.getLong(at + 8), bytes.getLong(at + 16));
-        // Checked first because it is cheap, and a search through a torn tail tries every offset.
-        boolean plausible = frame.synced >= 0 && frame.synced < frame.sequence && frame.sequence >>> 56 == 0;
-        return plausible && bytes.getInt(at) == checksum(bytes, at, frame.span(), salt) ? frame : null;
+        return frame.synced >= 0 && frame.synced < frame.sequence && frame.sequence >>> 56 == 0 ? frame : null;
+    }
+
+    /** Returns the bits in which the stored checksum differs from the one that this salt gives. */
+    int checksumError(ByteBuffer bytes, int at, long salt) {
+        return bytes.getInt(at) ^ checksum(bytes, at, span(), salt);
     }
 
     private static int checksum(ByteBuffer bytes, int start, int span, long salt) {

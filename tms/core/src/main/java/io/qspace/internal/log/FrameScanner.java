@@ -4,6 +4,7 @@ import io.qspace.internal.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file's frames through a window that moves forward. One thread at a time. */
@@ -28,7 +29,20 @@ final class FrameScanner {
 
     @Nullable
     Frame frameAt(long offset) throws IOException {
-        return offset < fileLength ? Frame.decode(window, show(offset), salt) : null;
+        return frameAt(offset, salt);
+    }
+
+    @Nullable
+    Frame frameAt(long offset, long supposedSalt) throws IOException {
+        return offset < fileLength ? Frame.decode(window, show(offset), supposedSalt) : null;
+    }
+
+    /** If a frame may start here, returns its checksum's error as a function of the salt, valid until the next call. */
+    @Nullable
+    LongToIntFunction checksumErrorAt(long offset) throws IOException {
+        int at = show(offset);
+        Frame frame = Frame.plausibleAt(window, at);
+        return frame == null ? null : supposedSalt -> frame.checksumError(window, at, supposedSalt);
     }
 
     byte[] payload(long offset, Frame frame) throws IOException {

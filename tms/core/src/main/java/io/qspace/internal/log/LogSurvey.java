@@ -27,20 +27,26 @@ public final class LogSurvey {
         return new Position(numbers.isEmpty() ? Position.START.segment() : numbers.get(0), FileHeader.BYTES, 0);
     }
 
-    /** Returns the id of the space, as its oldest segment has it. */
+    /** Returns the id of the space, as the oldest segment with a readable header has it. */
     public Optional<UUID> space() throws IOException {
-        if (numbers.isEmpty()) {
-            return Optional.empty();
+        for (int number : numbers) {
+            Optional<FileHeader> header = headerOf(number);
+            if (header.isPresent()) {
+                return header.map(FileHeader::space);
+            }
         }
-        String name = Segments.nameOf(numbers.get(0));
-        try (DiskFile file = new ForgivingFile(disk.openForReading(name))) {
-            return Optional.of(FileHeader.salvage(file, disk.describe(name)).space());
-        }
+        return Optional.empty();
     }
 
-    /** Returns a reader that does not mind a damaged header or a short file. */
-    public RecordReader reader() {
-        return new RecordReader(number -> open(Segments.nameOf(number)));
+    /** Returns a reader of a space's records that does not mind a damaged header or a short file. */
+    public RecordReader reader(UUID space) {
+        return new RecordReader(number -> {
+            Optional<String> mismatch = mismatchOf(number, space);
+            if (mismatch.isPresent()) {
+                throw Damage.at(disk.describe(Segments.nameOf(number)), 0, mismatch.get());
+            }
+            return open(Segments.nameOf(number));
+        });
     }
 
     /** Hands over every readable record of a space, and every gap, from a position up to a location. */
@@ -53,14 +59,19 @@ public final class LogSurvey {
             if (start.location() >= before) {
                 return;
             }
-            if (numbers.contains(number)) {
-                try (Segments.Open segment = open(Segments.nameOf(number))) {
-                    Pass pass = new Pass(segment, records, gaps);
-                    linked = pass.checkPlace(space, start) && pass.over(start, before, number < newestWritten);
-                }
-            } else {
-                gaps.accept(new Gap(start.location(), true, disk.describe(Segments.nameOf(number)) + " is missing"));
-                linked = false;
+            String path = disk.describe(Segments.nameOf(number));
+            linked = false;
+            if (!numbers.contains(number)) {
+                gaps.accept(new Gap(start.location(), true, path + " is missing"));
+                continue;
+            }
+            Optional<String> mismatch = mismatchOf(number, space);
+            if (mismatch.isPresent()) {
+                gaps.accept(new Gap(start.location(), true, Damage.findingIn(Damage.at(path, 0, mismatch.get()))));
+                continue;
+            }
+            try (Segments.Open segment = open(Segments.nameOf(number))) {
+                linked = new Pass(segment, records, gaps).over(start, before, number < newestWritten);
             }
         }
     }
@@ -86,11 +97,23 @@ public final class LogSurvey {
         return 0;
     }
 
+    private Optional<String> mismatchOf(int number, UUID space) throws IOException {
+        return headerOf(number).flatMap(header -> header.mismatchWith(space, number));
+    }
+
+    private Optional<FileHeader> headerOf(int number) throws IOException {
+        String name = Segments.nameOf(number);
+        try (DiskFile file = new ForgivingFile(Segments.openFile(disk, name, false))) {
+            return FileHeader.salvage(file, disk.describe(name));
+        }
+    }
+
     private Segments.Open open(String name) throws IOException {
         DiskFile file = new ForgivingFile(Segments.openFile(disk, name, false));
         try {
-            return new Segments.Open(
-                    file, FileHeader.salvage(file, disk.describe(name)).salt(), disk.describe(name));
+            Optional<FileHeader> header = FileHeader.salvage(file, disk.describe(name));
+            long salt = header.isPresent() ? header.get().salt() : LostSalt.of(file);
+            return new Segments.Open(file, salt, disk.describe(name));
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -98,15 +121,6 @@ public final class LogSurvey {
     }
 
     private record Pass(Segments.Open file, BiConsumer<Position, byte[]> records, Consumer<Gap> gaps) {
-        /** Returns false if the file is known to be another segment, whose records would pass for this one's. */
-        boolean checkPlace(UUID space, Position start) throws IOException {
-            Optional<FileHeader> other = FileHeader.ifIntact(file.file(), file.path())
-                    .filter(header -> !header.space().equals(space) || header.number() != start.segment());
-            other.ifPresent(
-                    header -> report(start, "it is segment %d of space %s".formatted(header.number(), header.space())));
-            return other.isEmpty();
-        }
-
         /** Returns true if the file ends in a link to the next. */
         boolean over(Position start, long before, boolean mustLink) throws IOException {
             FrameScanner scanner = file.scanner();

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.random.RandomGenerator;
@@ -133,8 +134,9 @@ public final class Segments {
         DiskFile file = openFile(disk, nameOf(number), forWriting);
         try {
             FileHeader header = FileHeader.read(file, path, FileHeader.SEGMENT);
-            if (!header.space().equals(space) || header.number() != number) {
-                throw Damage.at(path, 0, "it is segment %d of space %s".formatted(header.number(), header.space()));
+            Optional<String> mismatch = header.mismatchWith(space, number);
+            if (mismatch.isPresent()) {
+                throw Damage.at(path, 0, mismatch.get());
             }
             if (file.length() < header.length()) {
                 throw Damage.at(path, file.length(), "the file was cut short of its " + header.length() + " bytes");
@@ -152,6 +154,11 @@ public final class Segments {
         } catch (NoSuchFileException e) {
             throw Damage.missing(disk.describe(name));
         }
+    }
+
+    /** Reports damage to a segment's header or length. */
+    public void check(int number) throws IOException {
+        open(number, false).close();
     }
 
     /** Returns a reader of this log's records. */

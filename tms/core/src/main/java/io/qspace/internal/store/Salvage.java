@@ -39,6 +39,8 @@ import java.util.stream.Collectors;
 public final class Salvage {
     private static final String UNCLAIMED =
             "Salvage found this message beside damage, with no record of its queue. It may never have been committed";
+    private static final String STALE =
+            "This is a backup, whose messages may have been processed since. Delivery is paused until qspace resume";
 
     private final Disk source;
     private final Environment target;
@@ -65,17 +67,21 @@ public final class Salvage {
         SpaceState state = loaded.state();
         SpaceIdentity earlier = loaded.header().identity();
         Wreck wreck = replay(loaded);
-        try (RecordReader reader = survey.reader()) {
+        try (RecordReader reader = survey.reader(earlier.id())) {
             List<Wreck.Loss> losses = wreck.drop(unreadableBodies(state, reader));
             Successor successor = new Successor(state, earlier, wreck.numberLimit(), target);
             losses.forEach(loss -> problems.add("Message %s of queue %s is lost"
                     .formatted(state.messageId(loss.body(), earlier.incarnation()), loss.queue())));
             wreck.placeholders().forEach(name -> problems.add("A queue's definition is lost; it is now " + name));
             parkUnclaimed(wreck, reader, successor);
+            if (loaded.header().backup()) {
+                state.apply(new LogRecord.DeliverySet(true));
+                problems.add(STALE);
+            }
             successor.write(
                     reader,
                     operator,
-                    "Salvaged from %s, with %d problems".formatted(source.describe(""), problems.size()));
+                    "Salvaged from %s; problems listed: %d".formatted(source.describe(""), problems.size()));
         }
         return new Findings(state.messages(), List.copyOf(problems));
     }
@@ -100,15 +106,17 @@ public final class Salvage {
     /** A checkpoint's rows are of no use unless all are there, but its identity and queues stand on their own. */
     private Loaded definitionsAlone() throws IOException {
         SpaceState state = new SpaceState();
-        List<SpaceIdentity> identities = new ArrayList<>();
+        List<Header> headers = new ArrayList<>();
         survey.scanCheckpoint(block -> {
-            CheckpointFormat.headerIn(block).ifPresent(header -> identities.add(header.identity()));
+            CheckpointFormat.headerIn(block).ifPresent(headers::add);
             CheckpointFormat.recordsIn(block).stream()
                     .filter(record -> !(record instanceof LogRecord.Prepared || record instanceof LogRecord.Finished))
                     .forEach(state::apply);
         });
-        identities.add(new SpaceIdentity("SALVAGED", survey.space().orElseGet(target::randomUuid), new UUID(0, 0)));
-        return new Loaded(new Header(identities.get(0), survey.start(), false), state);
+        SpaceIdentity guess =
+                new SpaceIdentity("SALVAGED", survey.space().orElseGet(target::randomUuid), new UUID(0, 0));
+        Header found = headers.isEmpty() ? new Header(guess, Position.START, false) : headers.get(0);
+        return new Loaded(new Header(found.identity(), survey.start(), found.backup()), state);
     }
 
     private Wreck replay(Loaded loaded) throws IOException {

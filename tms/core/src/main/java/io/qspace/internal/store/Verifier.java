@@ -8,16 +8,18 @@ import io.qspace.internal.log.Segments;
 import io.qspace.internal.port.Command.Findings;
 import io.qspace.internal.state.Bodies;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a space's files without writing: all that a restart reads, every live body, and the rest of each segment. */
 public final class Verifier {
     private final Environment environment;
-    private final List<String> problems = new ArrayList<>();
+    private final Set<String> problems = new LinkedHashSet<>();
 
     private Verifier(Environment environment) {
         this.environment = environment;
@@ -40,6 +42,7 @@ public final class Verifier {
             Loaded loaded = Loaded.checkpointOf(environment.disk());
             Segments segments =
                     environment.segmentsOf(loaded.header().identity().id());
+            checkHeaders(segments);
             checkOldRecords(loaded);
             if (synced == null) {
                 loaded.replayAll(segments);
@@ -55,12 +58,22 @@ public final class Verifier {
         return new Findings(messages, List.copyOf(problems));
     }
 
+    private void checkHeaders(Segments segments) throws IOException {
+        for (int number : segments.numbers()) {
+            try {
+                segments.check(number);
+            } catch (QSpaceException e) {
+                problems.add(Damage.findingIn(e));
+            }
+        }
+    }
+
     /** No restart needs these, but damage here says that the disk is not to be trusted. */
     private void checkOldRecords(Loaded loaded) throws IOException {
         LogSurvey survey = new LogSurvey(environment.disk());
         long before = loaded.header().replayFrom().location();
         survey.scan(loaded.header().identity().id(), survey.start(), before, (position, record) -> {}, gap -> {
-            // Reclaim leaves holes in the numbering.
+            // Reclaim leaves holes in the numbering, and a misplaced file is known by its header.
             if (!gap.wholeSegment()) {
                 problems.add(gap.finding());
             }
@@ -76,15 +89,17 @@ public final class Verifier {
                 try {
                     reader.read(body.location(), body.size(), body::matches);
                 } catch (QSpaceException e) {
-                    problems.add("Message %s cannot be read: %s"
-                            .formatted(
-                                    loaded.state()
-                                            .messageId(
-                                                    body.number(),
-                                                    loaded.header().identity().incarnation()),
-                                    Damage.findingIn(e)));
+                    reportUnreadable(loaded, body, Damage.findingIn(e));
+                } catch (IOException e) {
+                    reportUnreadable(loaded, body, String.valueOf(e.getMessage()));
                 }
             }
         }
+    }
+
+    private void reportUnreadable(Loaded loaded, Bodies.Stored body, String finding) {
+        UUID incarnation = loaded.header().identity().incarnation();
+        problems.add("Message %s cannot be read: %s"
+                .formatted(loaded.state().messageId(body.number(), incarnation), finding));
     }
 }

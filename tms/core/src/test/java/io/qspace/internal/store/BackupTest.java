@@ -89,6 +89,20 @@ class BackupTest {
     }
 
     @Test
+    void aSalvagedBackupIsPausedLikeARestoredOne() throws IOException {
+        space.put("Q", "perhaps processed since");
+        backUp(backup);
+        SimulatedDisk target = new SimulatedDisk();
+
+        Command.Findings findings = Salvage.salvage(new LocalDisk(backup), space.environmentOn(target), "operator");
+
+        assertThat(findings.problems()).singleElement().asString().contains("qspace resume");
+        space.restartOn(target);
+        assertThat(space.get("Q")).isEmpty();
+        assertThat(space.depth("Q")).isOne();
+    }
+
+    @Test
     void aRestoredBranchIsKeptFromItsCoordinator() throws Exception {
         Link link = space.link();
         link.xaResource().start(xid("a"), XAResource.TMNOFLAGS);

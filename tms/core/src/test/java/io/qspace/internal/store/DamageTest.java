@@ -24,6 +24,7 @@ import java.util.zip.CRC32C;
 import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damage is reported with its place, is never delivered or skipped in silence, and can be salvaged around. */
@@ -58,6 +59,12 @@ class DamageTest {
         bytes[offset] ^= (byte) (1 << (offset % 8));
         disk.replace(file, bytes);
         return disk;
+    }
+
+    private static void wipe(SimulatedDisk disk, String file, int firstBytes) {
+        byte[] bytes = disk.contents(file);
+        Arrays.fill(bytes, 0, firstBytes, (byte) 0);
+        disk.replace(file, bytes);
     }
 
     private static int lengthOfData(byte[] file) {
@@ -343,6 +350,70 @@ class DamageTest {
 
         assertThat(findings.problems()).anyMatch(problem -> problem.matches(file + ".* cannot be read.*"));
         assertThat(everyMessage(findings)).hasSizeGreaterThanOrEqualTo(34);
+    }
+
+    @Test
+    void anotherSpacesSegmentOfTheSameLayoutLendsSalvageNoBody() throws IOException {
+        SimulatedSpace other = new SimulatedSpace(2, "Q");
+        IntStream.range(0, 40).forEach(i -> other.put("Q", "f" + i + " ".repeat(800)));
+        List<String> texts = fillThreeSegments();
+        SimulatedDisk disk = closed();
+        List<String> survivors =
+                texts.stream().filter(text -> offsetOf(text, disk, SECOND) < 0).toList();
+        disk.replace(SECOND, other.disk().contents(SECOND));
+
+        assertThat(salvage(disk).problems()).hasSize(40 - survivors.size());
+        assertThat(space.available("Q")).isEqualTo(survivors);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"64, true", "64, false", "4096, true", "4096, false"})
+    void aWipedHeaderCostsSalvageOnlyWhatWasWipedWithIt(int wiped, boolean closedCleanly) throws IOException {
+        List<String> texts = fillThreeSegments();
+        SimulatedDisk disk = closedCleanly ? closed() : space.disk().afterKill();
+        List<String> survivors = texts.stream()
+                .filter(text -> offsetOf(text, disk, SECOND) < 0 || offsetOf(text, disk, SECOND) > wiped)
+                .toList();
+        wipe(disk, SECOND, wiped);
+
+        assertThat(verify(disk).problems()).anyMatch(problem -> problem.contains(SECOND + " is damaged at offset 0"));
+        assertThat(everyMessage(salvage(disk))).containsExactlyInAnyOrderElementsOf(survivors);
+    }
+
+    @Test
+    void aWipedFirstHeaderDoesNotMakeTheOtherSegmentsForeign() throws IOException {
+        List<String> texts = fillThreeSegments();
+        SimulatedDisk disk = space.disk().afterKill();
+        disk.delete(CHECKPOINT);
+        wipe(disk, FIRST, 64);
+
+        assertThat(everyMessage(salvage(disk))).isEqualTo(texts);
+    }
+
+    @Test
+    void aLogInsideAMessageIsNotTakenForTheFileThatLostItsHeader() throws IOException {
+        SimulatedSpace other = new SimulatedSpace(2, "Q");
+        IntStream.range(0, 5).forEach(i -> other.put("Q", "smuggled"));
+        byte[] log = other.disk().contents(FIRST);
+        space.put("Q", Envelope.bytes(Arrays.copyOf(log, lengthOfData(log) + 100)));
+        SimulatedDisk disk = space.disk();
+        space.put("Q", "after");
+        wipe(disk, FIRST, offsetOf(new String(log, 0, 64, ISO_8859_1), disk, FIRST));
+
+        assertThat(everyMessage(salvage(disk.afterKill()))).containsExactly("after");
+    }
+
+    @Test
+    void verifyNamesAMessageThatTheDiskRefusesToRead() throws IOException {
+        fillThreeSegments();
+        SimulatedDisk disk = closed();
+        disk.failReads(FIRST, offsetOf("m3 ", disk, FIRST));
+
+        assertThat(verify(disk).problems())
+                .filteredOn(problem -> problem.startsWith("Message"))
+                .singleElement()
+                .asString()
+                .contains("Input/output error");
     }
 
     @Test
