@@ -7,8 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Reason;
+import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.store.Environment;
+import io.qspace.internal.store.Salvage;
+import io.qspace.internal.store.SpaceCopy;
 import io.qspace.testing.Jvm;
 import io.qspace.testing.Ledger;
 import io.qspace.testing.Spaces;
@@ -144,6 +148,20 @@ class CrashIT {
             assertQuiet();
             assertThat(inDoubt()).isEqualTo("1 1 1");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ledger east west, after commit, 0 0 0", "east west ledger, after prepare, 1 1 1"})
+    void aSalvagedLogCarriesOutItsDecisionsAndLeavesTheRestToAnOperator(String order, String moment, String doubts)
+            throws Exception {
+        kill(order, moment);
+        Path damaged = Files.move(site.log(), site.root().resolve("damaged"));
+        Salvage.salvage(new LocalDisk(damaged), Environment.on(SpaceCopy.targetAt(site.log())), "operator");
+
+        site.with(watchedLedger()).start().close();
+
+        assertThat(inDoubt()).isEqualTo(doubts);
+        assertThat(Spaces.texts(site.west(), "OUT")).isEqualTo(ledger.rows());
     }
 
     @Test

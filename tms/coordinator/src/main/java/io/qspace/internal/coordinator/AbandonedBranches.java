@@ -16,18 +16,17 @@ import javax.transaction.xa.XAException;
 import javax.transaction.xa.Xid;
 
 /**
- * A resource manager as one pass of recovery sees it: only this node's branches, and only those that no thread will
- * finish. For the recovery thread.
+ * A resource manager as one pass of recovery sees it: only the branches that no thread will finish, and that are this
+ * node's or have a decision in its log. For the recovery thread.
  */
 final class AbandonedBranches extends NamedResource {
     private final Set<BranchId> abandoned;
 
     /** Scans at once, so a resource manager that is down never reaches Narayana. */
-    AbandonedBranches(Recoverable.Visit visit, String nodeId) throws XAException {
+    AbandonedBranches(Recoverable.Visit visit, TransactionLog log) throws XAException {
         super(visit.name(), visit.resource());
         abandoned = scan();
-        abandoned.removeIf(
-                branch -> !nodeId.equals(XAUtils.getXANodeName(branch)) || Narayana.isLive(transactionOf(branch)));
+        abandoned.removeIf(branch -> !answersFor(log, branch) || Narayana.isLive(transactionOf(branch)));
         if (!abandoned.isEmpty()) {
             // A transaction that finished just after the scan is not live either.
             abandoned.retainAll(scan());
@@ -46,7 +45,7 @@ final class AbandonedBranches extends NamedResource {
     /** A transaction with no decision in the log has committed nowhere, and now never will. */
     void rollBackUndecided(TransactionLog log) {
         for (BranchId branch : abandoned) {
-            if (log.read(transactionOf(branch).stringForm()).isEmpty()) {
+            if (isOwn(log, branch) && !isDecided(log, branch)) {
                 try {
                     rollback(branch);
                 } catch (XAException e) {
@@ -93,6 +92,19 @@ final class AbandonedBranches extends NamedResource {
                             .formatted(BranchId.of(xid), this, XAHelper.printXAErrorCode(failure), outcome));
         }
         forget(xid);
+    }
+
+    /** A salvaged or restored log has a new node identifier, but the decisions that it kept still stand. */
+    private static boolean answersFor(TransactionLog log, BranchId branch) {
+        return isOwn(log, branch) || isDecided(log, branch);
+    }
+
+    private static boolean isOwn(TransactionLog log, BranchId branch) {
+        return log.nodeId().equals(XAUtils.getXANodeName(branch));
+    }
+
+    private static boolean isDecided(TransactionLog log, BranchId branch) {
+        return log.read(transactionOf(branch).stringForm()).isPresent();
     }
 
     private static Uid transactionOf(Xid xid) {

@@ -102,7 +102,7 @@ final class Recovery implements AutoCloseable {
         try {
             Recoverable.Visit visit = resource.visit();
             connections.add(visit.connection());
-            AbandonedBranches branches = new AbandonedBranches(visit, log.nodeId());
+            AbandonedBranches branches = new AbandonedBranches(visit, log);
             if (down.remove(resource)) {
                 Node.LOG.log(INFO, () -> "Recovery has reached " + resource + " again");
             }

@@ -92,7 +92,7 @@ final class TransactionLog implements Closeable {
 
     /**
      * Returns the name that marks this log's branches. A restored or salvaged log may lack decisions, so it gets a new
-     * one, and recovery leaves the old branches to an operator.
+     * one, and recovery leaves to an operator the old branches that it has no decision for.
      */
     String nodeId() {
         UUID id = engine.identity().incarnation();
@@ -165,6 +165,8 @@ final class TransactionLog implements Closeable {
                             .formatted(engine.identity().name()));
         }
         try (SpaceSession session = openSession()) {
+            // A restored log is paused, and could remove no decision.
+            session.administer(new Command.ResumeDelivery());
             // A removal that rolls back must neither hide its decision nor count against it.
             QueueDefinition wanted =
                     QueueDefinition.named(QUEUE).maxDeliveries(0).retryDelays(Duration.ZERO);

@@ -9,6 +9,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.client.VisibilityHold;
 import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.store.Environment;
+import io.qspace.internal.store.Restore;
 import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.Spaces;
 import java.io.IOException;
@@ -55,6 +56,24 @@ class TransactionLogTest {
     }
 
     @Test
+    void aRestoredLogStillRemovesItsDecisions() throws IOException {
+        try (TransactionLog log = open(disk)) {
+            log.write("finished", new byte[] {1});
+        }
+        SimulatedDisk restored = new SimulatedDisk();
+        Restore.restore(disk, environmentOn(restored), "operator");
+
+        try (TransactionLog log = open(restored)) {
+            assertThat(log.transactions()).containsExactly("finished");
+            log.remove("finished");
+        }
+
+        try (TransactionLog log = open(restored)) {
+            assertThat(log.transactions()).isEmpty();
+        }
+    }
+
+    @Test
     void aDecisionThatMayBeOnDiskRollsNothingBackAndLaterOnesAreRefused(@TempDir Path root) throws IOException {
         List<String> urls = List.of(Spaces.url(root.resolve("east")), Spaces.url(root.resolve("west")));
         try (Narayana narayana = Narayana.claim(root);
@@ -85,7 +104,10 @@ class TransactionLogTest {
     }
 
     private static TransactionLog open(SimulatedDisk disk) throws IOException {
-        return TransactionLog.open(
-                new Environment(disk, InstantSource.system(), new SecureRandom(), 64 << 10, 64 << 10), () -> {});
+        return TransactionLog.open(environmentOn(disk), () -> {});
+    }
+
+    private static Environment environmentOn(SimulatedDisk disk) {
+        return new Environment(disk, InstantSource.system(), new SecureRandom(), 64 << 10, 64 << 10);
     }
 }
