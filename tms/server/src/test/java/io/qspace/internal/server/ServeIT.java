@@ -4,6 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.QueueDefinition;
+import io.qspace.internal.net.Attach;
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.testing.Jvm;
 import io.qspace.testing.Ledger;
 import io.qspace.testing.Spaces;
@@ -12,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +67,44 @@ class ServeIT {
         assertThat(Spaces.texts(bank, "REPLIES")).containsExactlyInAnyOrderElementsOf(orders);
         assertThat(Spaces.texts(depot, "SHIP")).containsExactlyInAnyOrderElementsOf(orders);
         assertThat(Spaces.depth(bank, "BOOK")).isZero();
+    }
+
+    @Test
+    void aRequestThatKillsTheJvmRunsOutOfRetriesAndItsNeighboursDoNot() throws Exception {
+        String bank = Spaces.url(temp.resolve("bank"));
+        List<String> neighbours = List.of("a", "b", "c", "d", "e", "f");
+        List<String> requests = new ArrayList<>(neighbours);
+        requests.add(3, Fragile.FATAL);
+        Spaces.administer(
+                bank, new Command.DefineQueue(QueueDefinition.named("FRAGILE").maxDeliveries(1)));
+        Spaces.put(
+                bank,
+                "FRAGILE",
+                requests.stream()
+                        .map(text -> Envelope.text(text).replyTo("REPLIES"))
+                        .toList());
+        Path config = Files.write(
+                temp.resolve("bank.properties"),
+                List.of("autoCreate = true", "service.fragile.class = " + Fragile.class.getName()));
+
+        for (String company : List.of("among its neighbours", "alone")) {
+            try (Jvm server = serve(config)) {
+                assertThat(server.awaitExit()).as(company).isEqualTo(Fragile.DIED);
+            }
+        }
+        try (Jvm server = serve(config)) {
+            server.awaitOutput(SERVING);
+            try (Space space = Attach.open(SpaceUrl.parse(bank));
+                    SpaceSession session = space.openSession()) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> session.administer(new Command.DescribeQueue("FRAGILE"))
+                                        .depth()
+                                == 0);
+            }
+        }
+
+        assertThat(Spaces.texts(bank, QueueDefinition.SPACE_ERROR_QUEUE)).containsExactly(Fragile.FATAL);
+        assertThat(Spaces.texts(bank, "REPLIES")).containsExactlyInAnyOrderElementsOf(neighbours);
     }
 
     @Test
