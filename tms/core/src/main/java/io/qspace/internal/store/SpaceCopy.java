@@ -12,6 +12,7 @@ import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.Checkpoint;
 import io.qspace.internal.state.CheckpointFormat.Header;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -24,8 +25,16 @@ public final class SpaceCopy {
         byte[] read(Bodies.Stored body) throws IOException;
     }
 
+    /** Refuses a directory with nothing to copy, before a target is made for it. */
+    public static void requireSource(Disk disk) throws IOException {
+        Loaded.requireSpaceOn(disk);
+    }
+
     /** Returns the directory for a copy, creating it if need be. */
     public static Disk targetAt(Path directory) throws IOException {
+        if (Files.exists(directory) && !Files.isDirectory(directory)) {
+            throw new QSpaceException(Reason.INVALID_ARGUMENT, directory + " is a file; name a new or empty directory");
+        }
         LocalDisk.createDirectory(directory);
         return new LocalDisk(directory);
     }

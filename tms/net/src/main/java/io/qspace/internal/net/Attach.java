@@ -4,16 +4,25 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.disk.DirectoryLock;
 import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 
 /** How a tool gets at a space, whether it is running or stopped. */
 public final class Attach {
     private static final long POLL_MILLIS = 50;
 
     private Attach() {}
+
+    /** What a tool does when no owner answers. */
+    public interface Stopped<T, E extends Exception> {
+        T use() throws E;
+    }
 
     /**
      * Reaches a directory's owner through its socket or, if there is none, opens the space here, with no listener. An
@@ -31,16 +40,37 @@ public final class Attach {
         if (!files.handles(url)) {
             return Space.open(url);
         }
+        return reachOr(
+                url,
+                patience,
+                () -> {
+                    refuseRootInAnothersSpace(FileSpaceProvider.directoryOf(url));
+                    return files.openAsTool(url);
+                },
+                owner -> owner);
+    }
+
+    /**
+     * Hands a directory's running space to {@code running}, or else calls {@code stopped}, and waits as {@link #open}
+     * does for as long as that throws {@link Reason#SPACE_IN_USE}. Never opens the space itself.
+     */
+    public static <T, E extends Exception> T reachOr(SpaceUrl url, Stopped<T, E> stopped, Function<Space, T> running)
+            throws E {
+        return reachOr(url, DirectoryLock.PATIENCE, stopped, running);
+    }
+
+    private static <T, E extends Exception> T reachOr(
+            SpaceUrl url, Duration patience, Stopped<T, E> stopped, Function<Space, T> running) throws E {
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
             IOException silence;
             try {
-                return RemoteSpace.reach(url);
+                return running.apply(RemoteSpace.reach(url));
             } catch (IOException e) {
                 silence = e;
             }
             try {
-                return files.openAsTool(url);
+                return stopped.use();
             } catch (QSpaceException e) {
                 if (e.reason() != Reason.SPACE_IN_USE) {
                     throw e;
@@ -52,6 +82,26 @@ public final class Attach {
                 }
             }
             pause(url);
+        }
+    }
+
+    /** Root could open anyone's space, but the files that it made there would then be closed to the owner. */
+    private static void refuseRootInAnothersSpace(Path directory) {
+        if (!"root".equals(System.getProperty("user.name"))) {
+            return;
+        }
+        String owner;
+        try {
+            owner = Files.getOwner(directory.resolve(CheckpointFile.NAME)).getName();
+        } catch (IOException e) {
+            // There is no space yet, or opening it will say what is wrong.
+            return;
+        }
+        if (!owner.equals("root")) {
+            throw new QSpaceException(
+                    Reason.INVALID_ARGUMENT,
+                    "The space in %s belongs to %s, who could not use the files that root would leave; run this as that user"
+                            .formatted(directory, owner));
         }
     }
 

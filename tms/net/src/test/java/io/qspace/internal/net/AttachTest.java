@@ -53,6 +53,22 @@ class AttachTest {
     }
 
     @Test
+    void rootDoesNotOpenAnotherUsersStoppedSpace() throws IOException {
+        put(directory, "theirs");
+        String user = System.getProperty("user.name");
+        if (user.equals("root")) {
+            Files.setAttribute(directory.resolve("checkpoint"), "unix:uid", 4321);
+        }
+        System.setProperty("user.name", "root");
+        try {
+            assertRefused(Reason.INVALID_ARGUMENT, () -> Attach.open(url(directory)))
+                    .hasMessageContaining("run this as that user");
+        } finally {
+            System.setProperty("user.name", user);
+        }
+    }
+
+    @Test
     void whenTheOwnerIsKilledItsClientsAreToldAndItsSuccessorCleansUp() throws Exception {
         try (OtherProcess owner = OtherProcess.running(OWNER, directory);
                 Space space = Attach.open(url(directory, "autoCreate=true"));

@@ -63,7 +63,9 @@ public final class Program {
         if (!(failure instanceof QSpaceException || failure instanceof IOException || failure instanceof XAException)) {
             throw failure;
         }
-        String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
+        String message = failure instanceof IOException
+                ? failure + "; check the path, its permissions and the disk"
+                : String.valueOf(failure.getMessage());
         command.getErr().println("qspace: " + Console.printable(message));
         command.getErr().flush();
         return FAILED;

@@ -26,7 +26,7 @@ final class StoppedSpace {
     }
 
     /** Returns nothing if the space is in use. */
-    static <T> Optional<T> read(Path directory, Reading<T> reading) throws IOException {
+    static <T> Optional<T> tryRead(Path directory, Reading<T> reading) throws IOException {
         if (!Files.isDirectory(directory)) {
             throw new QSpaceException(Reason.UNKNOWN_SPACE, directory + " is not a directory; check the path");
         }
@@ -39,10 +39,17 @@ final class StoppedSpace {
         }
     }
 
+    static <T> T read(Path directory, Reading<T> reading) throws IOException {
+        return tryRead(directory, reading)
+                .orElseThrow(() -> new QSpaceException(
+                        Reason.SPACE_IN_USE, "The space in " + directory + " is in use; stop its owner first"));
+    }
+
     static <T> T copy(Path source, Path target, Copying<T> copying) throws IOException {
         String operator = System.getProperty("user.name", "");
-        return read(source, disk -> copying.copy(disk, Environment.on(SpaceCopy.targetAt(target)), operator))
-                .orElseThrow(() -> new QSpaceException(
-                        Reason.SPACE_IN_USE, "The space in " + source + " is in use; stop its owner first"));
+        return read(source, disk -> {
+            SpaceCopy.requireSource(disk);
+            return copying.copy(disk, Environment.on(SpaceCopy.targetAt(target)), operator);
+        });
     }
 }

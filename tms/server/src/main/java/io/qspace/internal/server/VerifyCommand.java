@@ -1,11 +1,16 @@
 package io.qspace.internal.server;
 
+import io.qspace.internal.disk.Disk;
+import io.qspace.internal.net.Attach;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.Findings;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Verifier;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -27,9 +32,8 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Findings findings = StoppedSpace.read(directory, disk -> Verifier.verifyStopped(Environment.on(disk)))
-                .orElseGet(() -> SpaceArgument.use(
-                        SpaceArgument.urlOf(directory), session -> session.administer(new Command.Verify())));
+        Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
+        Findings findings = atOnce.isPresent() ? atOnce.get() : verifyInUse();
         if (findings.problems().isEmpty()) {
             console.println("No damage in " + directory + "; it holds " + Console.messages(findings.messages()));
             return Program.DONE;
@@ -37,5 +41,24 @@ final class VerifyCommand implements Callable<Integer> {
         findings.problems().forEach(console::println);
         console.println("The space is damaged. Check the disk, then run qspace salvage, or qspace restore on a backup");
         return Program.FAILED;
+    }
+
+    /** Whoever has the space may be a tool, or an owner on its way out. To open it after them would write. */
+    private Findings verifyInUse() throws IOException {
+        return Attach.reachOr(
+                SpaceArgument.urlOf(directory),
+                () -> StoppedSpace.read(directory, VerifyCommand::verifyFiles),
+                VerifyCommand::askOwner);
+    }
+
+    private static Findings verifyFiles(Disk disk) throws IOException {
+        return Verifier.verifyStopped(Environment.on(disk));
+    }
+
+    private static Findings askOwner(Space running) {
+        try (running;
+                SpaceSession session = running.openSession()) {
+            return session.administer(new Command.Verify());
+        }
     }
 }

@@ -2,12 +2,14 @@ package io.qspace.internal.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Queues;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.client.VisibilityHold;
+import io.qspace.internal.disk.DirectoryLock;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -135,7 +138,35 @@ class ProgramTest {
         }
         assertThat(outputOf(run("backup", directory, temp.resolve("copy")), 1)).contains("no space");
         assertThat(outputOf(run("salvage", directory, temp.resolve("copy")), 1)).contains("not a directory");
+        assertThat(outputOf(run("restore", temp, temp.resolve("copy")), 1)).contains("no space or backup");
         assertThat(temp).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileIsNoPlaceForACopy() throws IOException {
+        enqueue("a");
+        Path file = Files.writeString(temp.resolve("file"), "mine");
+
+        for (String command : List.of("backup", "restore", "salvage")) {
+            assertThat(outputOf(run(command, directory, file), 1)).contains(file + " is a file; name a new");
+        }
+        assertThat(file).hasContent("mine");
+    }
+
+    @Test
+    void verifyWritesNothingAfterWaitingForAnotherTool() throws Exception {
+        enqueue("a");
+        DirectoryLock otherTool = DirectoryLock.acquireAsTool(directory.toRealPath());
+        Map<String, String> before = fingerprint();
+        FutureTask<Result> verify = new FutureTask<>(() -> run("verify", directory));
+        Thread waiter = new Thread(verify);
+        waiter.start();
+        await().atMost(Duration.ofSeconds(50)).until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+
+        otherTool.close();
+
+        assertThat(outputOf(verify.get(), 0)).contains("1 message");
+        assertThat(fingerprint()).isEqualTo(before);
     }
 
     @Test
