@@ -9,6 +9,7 @@ import io.qspace.internal.delivery.Backoff;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.XaErrors;
+import java.util.concurrent.Semaphore;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
@@ -206,8 +207,20 @@ class ContainerResource implements SpaceResource {
             Adapter.LOG.log(WARNING, () -> "Waiting for %s in order to %s: %s".formatted(this, what, failure));
         }
         if (tries > 0 && !slot.adapter().spaces().pause(Backoff.RECONNECT.after(tries - 1))) {
-            throw failure;
+            awaitRestart(what);
         }
+    }
+
+    /**
+     * Never returns. Payara goes on with its recovery while it shuts down, so any answer, an error included, would let
+     * it forget decisions that the space has not heard.
+     */
+    private void awaitRestart(String what) {
+        Adapter.LOG.log(
+                WARNING,
+                () -> "The adapter stopped while waiting for %s in order to %s; restart the server to finish that"
+                        .formatted(this, what));
+        new Semaphore(0).acquireUninterruptibly();
     }
 
     private void run(Completion completion) throws XAException {

@@ -24,6 +24,7 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -158,13 +159,19 @@ class ContainerResourceTest extends AdapterFixture {
     }
 
     @Test
-    void stoppingTheAdapterEndsTheWait() throws Exception {
+    void otherCoordinatorsGetNoAnswerEvenWhenTheAdapterStops() throws Exception {
         Adapter waiting = adapterWithItsVolumeGone();
-        FutureTask<Xid[]> scan = blocked(() -> waitingResource(waiting).recover(TMSTARTRSCAN));
+        XAResource resource = waitingResource(waiting);
+        List<Thread> callers = List.of(
+                blockedThread(new FutureTask<>(() -> resource.recover(TMSTARTRSCAN))),
+                blockedThread(new FutureTask<>(() -> {
+                    resource.commit(xid, false);
+                    return xid;
+                })));
 
         waiting.stop();
 
-        assertThatThrownBy(scan::get).hasCauseInstanceOf(XAException.class);
+        Server.await(() -> callers.stream().allMatch(caller -> caller.getState() == Thread.State.WAITING));
     }
 
     @Test
@@ -216,10 +223,16 @@ class ContainerResourceTest extends AdapterFixture {
 
     private static <T> FutureTask<T> blocked(Callable<T> call) {
         FutureTask<T> task = new FutureTask<>(call);
+        blockedThread(task);
+        return task;
+    }
+
+    private static Thread blockedThread(Runnable task) {
         Thread thread = new Thread(task);
+        thread.setDaemon(true);
         thread.start();
         Server.await(() -> thread.getState() == Thread.State.TIMED_WAITING);
-        return task;
+        return thread;
     }
 
     private static void assertCode(int code, ThrowingCallable call) {
