@@ -12,11 +12,13 @@ import java.lang.reflect.Method;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
+import org.jboss.as.ejb3.component.EJBComponentUnavailableException;
 
 /** A deployed message-driven bean. As on Payara, an exception from it is wrapped and does not mark the transaction. */
 final class Beans implements MessageEndpointFactory {
     final AtomicInteger unreleased = new AtomicInteger();
     final AtomicInteger enlistmentsToFail = new AtomicInteger();
+    final AtomicInteger callsToTurnAway = new AtomicInteger();
     boolean transacted = true;
 
     private final Coordinator coordinator;
@@ -81,6 +83,9 @@ final class Beans implements MessageEndpointFactory {
 
         @Override
         public Reply call(Delivery request) {
+            if (callsToTurnAway.getAndDecrement() > 0) {
+                throw new EJBComponentUnavailableException();
+            }
             try {
                 return ((Service) bean).call(request);
             } catch (RuntimeException e) {

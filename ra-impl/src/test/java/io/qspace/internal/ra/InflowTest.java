@@ -23,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAException;
+import org.jboss.as.ejb3.component.EJBComponentUnavailableException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -130,6 +131,27 @@ class InflowTest extends AdapterFixture {
         outside.enqueue("IN", REQUEST);
 
         assertThat(take("OUT").text()).isEqualTo("delivery 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void callThatTheContainerTurnsAwayCostsTheMessageNothing(boolean transacted) throws Exception {
+        serve(transacted, request -> Reply.success("delivery " + request.deliveryCount()))
+                .callsToTurnAway
+                .set(3);
+        outside.enqueue("IN", REQUEST);
+
+        assertThat(take("OUT").text()).isEqualTo("delivery 1");
+    }
+
+    @Test
+    void beanWhoseOwnCallToAnotherIsTurnedAwayHasFailed() throws Exception {
+        serve(true, request -> {
+            throw new EJBComponentUnavailableException();
+        });
+        outside.enqueue("IN", REQUEST);
+
+        assertThat(take(SPACE_ERROR_QUEUE).failure().orElseThrow().deliveryCount()).isEqualTo(3);
     }
 
     @Test

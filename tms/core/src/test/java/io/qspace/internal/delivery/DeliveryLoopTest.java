@@ -1,5 +1,6 @@
 package io.qspace.internal.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reply;
 import io.qspace.api.Service;
 import io.qspace.internal.client.Link;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +24,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
@@ -185,6 +190,19 @@ class DeliveryLoopTest {
     }
 
     @Test
+    void stopEndsALoopThatIsReconnecting() {
+        rig.endpointsAvailable = false;
+        rig.send("IN", "m", 1);
+        DeliveryLoop loop = rig.serve("IN", 1, this::record);
+        await(() -> rig.refusals.get() > 1);
+
+        loop.stop();
+
+        await(rig.threads::isEmpty);
+        assertThat(take("IN").deliveryCount()).isEqualTo(1);
+    }
+
+    @Test
     void stopRollsBackADeliveryThatOutlastsTheGrace() {
         rig.grace = Duration.ofMillis(10);
         rig.queues.enqueue("IN", Envelope.text("stuck").replyTo("OUT"));
@@ -258,6 +276,30 @@ class DeliveryLoopTest {
 
         await(() -> rig.parked() == Outage.THRESHOLD - 1);
         assertThat(loop.outage.isOn()).isFalse();
+    }
+
+    @Test
+    void poisonWithNoErrorQueueIsKeptAndReportedWhileOthersFlow() {
+        rig.queues.define(QueueDefinition.named("IN").maxDeliveries(1).errorQueue("MISSING"));
+        rig.send("IN", "poison", 1);
+        rig.send("IN", "good", 2);
+        var log = new ByteArrayOutputStream();
+        var handler = new StreamHandler(log, new SimpleFormatter());
+        Logger logger = Logger.getLogger("io.qspace");
+        logger.addHandler(handler);
+        try {
+            rig.serve("IN", 1, refusingPoison());
+            awaitDrained();
+        } finally {
+            logger.removeHandler(handler);
+            handler.close();
+        }
+
+        Delivery parked = take(QueueDefinition.SPACE_ERROR_QUEUE);
+        assertThat(parked.text()).isEqualTo("poison0");
+        assertThat(seen).containsExactly("good0", "good1");
+        assertThat(log.toString(UTF_8))
+                .contains(parked.id() + " was moved from queue IN to " + QueueDefinition.SPACE_ERROR_QUEUE);
     }
 
     @Test

@@ -12,7 +12,9 @@ import io.qspace.internal.client.NativeQueues;
 import io.qspace.internal.client.VisibilityHold;
 import io.qspace.internal.delivery.DeliveryPlan.Role;
 import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
+import io.qspace.testing.SimulatedSpace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -22,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A real space, and a host for delivery loops whose parts can be made to fail. Deliveries use local transactions. */
@@ -40,11 +43,25 @@ final class Rig implements AutoCloseable {
     Duration lastAttemptProbe = LONG;
     final DeliveryGate gate = new DeliveryGate(LONG);
 
-    private final Space space;
+    private final Supplier<SpaceSession> sessions;
+    private final Runnable closeSpace;
     private final List<DeliveryLoop> loops = new CopyOnWriteArrayList<>();
 
     Rig(Path directory) {
-        space = Space.open(SpaceUrl.parse("qspace:file:" + directory));
+        this(Space.open(SpaceUrl.parse("qspace:file:" + directory)));
+    }
+
+    Rig(SimulatedSpace space) {
+        this(space::session, () -> {});
+    }
+
+    private Rig(Space space) {
+        this(space::openSession, space::close);
+    }
+
+    private Rig(Supplier<SpaceSession> sessions, Runnable closeSpace) {
+        this.sessions = sessions;
+        this.closeSpace = closeSpace;
         Link link = link();
         queues = new NativeQueues(() -> link, link::close);
     }
@@ -85,11 +102,11 @@ final class Rig implements AutoCloseable {
     public void close() {
         loops.forEach(DeliveryLoop::stop);
         queues.close();
-        space.close();
+        closeSpace.run();
     }
 
     private Link link() {
-        return new Link(space.openSession(), LONG, VisibilityHold.NONE);
+        return new Link(sessions.get(), LONG, VisibilityHold.NONE);
     }
 
     private final class ServiceHost implements Host, Endpoint {
@@ -141,6 +158,11 @@ final class Rig implements AutoCloseable {
         @Override
         public Reply call(Delivery request) {
             return service.call(request);
+        }
+
+        @Override
+        public boolean wasTurnedAway(Throwable thrown) {
+            return thrown instanceof RejectedExecutionException;
         }
 
         @Override
