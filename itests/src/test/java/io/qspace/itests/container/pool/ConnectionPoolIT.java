@@ -24,13 +24,18 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.SystemException;
+import jakarta.transaction.Transaction;
+import jakarta.transaction.TransactionManager;
 import jakarta.transaction.UserTransaction;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -40,6 +45,7 @@ import org.junit.jupiter.api.Test;
 /** Pooled connections under time-outs, reuse and crowds. */
 @ArquillianTest
 public class ConnectionPoolIT {
+    private static final int POOL_SIZE = 200;
     private static final int FAR_MORE_THAN_THE_POOL = 1_000;
 
     @Deployment
@@ -141,6 +147,55 @@ public class ConnectionPoolIT {
         }
 
         assertThat(depth(queue)).isEqualTo(2L * FAR_MORE_THAN_THE_POOL);
+    }
+
+    @Test
+    void thePoolRefillsAfterMoreTimeOutsThanItHasConnections() throws Exception {
+        String queue = "POOL.TIMEOUT.MANY";
+        define(queue);
+        TransactionManager manager = Fixture.lookup("java:/TransactionManager", TransactionManager.class);
+        for (int round = 0; round < 3; round++) {
+            List<Transaction> abandoned = new ArrayList<>();
+            while (abandoned.size() < POOL_SIZE / 2) {
+                beginWithShortTimeOut();
+                send(queue, Envelope.empty());
+                abandoned.add(manager.suspend());
+            }
+            for (Transaction each : abandoned) {
+                eventually().pollDelay(Duration.ZERO).until(() -> each.getStatus() == STATUS_ROLLEDBACK);
+            }
+        }
+
+        sendThroughBothFacades(queue);
+        assertThat(depth(queue)).isEqualTo(2);
+    }
+
+    @Test
+    void aHandleLeftOpenKeepsItsPlaceInThePoolUntilItIsClosed() throws Exception {
+        String queue = "POOL.LEAK";
+        define(queue);
+        List<Queues> leaked = new ArrayList<>();
+        try {
+            transaction.begin();
+            leaked.add(space.connect());
+            leaked.get(0).enqueue(queue, Envelope.empty());
+            transaction.commit();
+            // In a further transaction, WildFly would let these share the connection of the first.
+            while (leaked.size() < POOL_SIZE) {
+                leaked.add(space.connect());
+            }
+            FutureTask<Long> next = new FutureTask<>(() -> depth(queue));
+            Thread waiter = new Thread(next);
+            waiter.start();
+            eventually().until(() -> next.isDone() || waiter.getState() == Thread.State.TIMED_WAITING);
+            assertThat(next).isNotDone();
+
+            leaked.get(0).close();
+
+            assertThat(next.get()).isOne();
+        } finally {
+            leaked.forEach(Queues::close);
+        }
     }
 
     @Test
