@@ -21,6 +21,9 @@
     <wildfly.version>39.0.1.Final</wildfly.version>
     <wildfly.skip>${skipITs}</wildfly.skip>
     <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
+    <payara.home>${project.build.directory}/payara6</payara.home>
+    <!-- The tag of the tests that only the profile crash-matrix runs. -->
+    <excludedTag>matrix</excludedTag>
   </properties>
 
   <dependencyManagement>
@@ -147,6 +150,25 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <id>unpack-payara</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>fish.payara.distributions</groupId>
+                  <artifactId>payara</artifactId>
+                  <version>6.2025.9</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -160,8 +182,10 @@
             <configuration>
               <argLine>-XX:TieredStopAtLevel=1</argLine>
               <runOrder>alphabetical</runOrder>
+              <excludedGroups>${excludedTag}</excludedGroups>
               <systemPropertyVariables>
                 <wildfly.home>${wildfly.home}</wildfly.home>
+                <payara.home>${payara.home}</payara.home>
                 <java.util.logging.config.file>${project.build.testOutputDirectory}/logging.properties</java.util.logging.config.file>
               </systemPropertyVariables>
               <properties>
@@ -178,6 +202,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>crash-matrix</id>
+      <properties>
+        <excludedTag>none</excludedTag>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <properties>

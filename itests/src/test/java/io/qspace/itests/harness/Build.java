@@ -10,8 +10,11 @@ import org.apache.commons.io.file.PathUtils;
 public final class Build {
     public static final Path RAR = path("../rar/target/qspace.rar");
     public static final Path BANK = path("target/bank.war");
+    public static final Path PAYARA_BANK_DESCRIPTORS = path("src/main/payara");
     static final Path RAR_SCRIPT = path("../rar/src/main/wildfly/qspace.cli");
     static final Path BANK_SCRIPT = path("src/main/wildfly/bank.cli");
+    static final Path PAYARA_RAR_SCRIPT = path("../rar/src/main/payara/qspace.asadmin");
+    static final Path PAYARA_BANK_SCRIPT = path("src/main/payara/bank.asadmin");
     static final Path BANK_SCHEMA = path("src/main/sql/bank.sql");
 
     private Build() {}
@@ -34,10 +37,22 @@ public final class Build {
         }
     }
 
+    static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     static Path wildFlyHome() {
-        String home = System.getProperty("wildfly.home");
+        return home("wildfly.home");
+    }
+
+    static Path payaraHome() {
+        return home("payara.home");
+    }
+
+    private static Path home(String property) {
+        String home = System.getProperty(property);
         if (home == null) {
-            throw new IllegalStateException("wildfly.home is not set; run this through `mvn verify`");
+            throw new IllegalStateException(property + " is not set; run this through `mvn verify`");
         }
         return Path.of(home);
     }

@@ -5,8 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /** A server or tool of any make, with its output in a file. It ends when this JVM does, at the latest. */
@@ -26,10 +28,23 @@ public final class ChildProcess implements AutoCloseable {
                 .redirectOutput(Redirect.appendTo(output.toFile()))
                 .start();
         Runtime.getRuntime().addShutdownHook(reaper);
+        // Payara reads its input to the end before it starts.
+        process.getOutputStream().close();
     }
 
     public long pid() {
         return process.pid();
+    }
+
+    /** Runs one of {@code jcmd}'s commands in this process, which must be a JVM. */
+    public List<String> diagnose(String command) throws IOException, InterruptedException {
+        Path answer = output.resolveSibling("jcmd.log");
+        Files.deleteIfExists(answer);
+        var jcmd = new ProcessBuilder(Build.jdkTool("jcmd"), String.valueOf(pid()), command);
+        try (var tool = new ChildProcess("jcmd", jcmd, answer)) {
+            tool.awaitSuccess();
+        }
+        return Files.readAllLines(answer);
     }
 
     void awaitReady(Callable<Boolean> ready) {
@@ -62,7 +77,8 @@ public final class ChildProcess implements AutoCloseable {
         kill();
     }
 
-    private int awaitEnd() throws InterruptedException {
+    /** Waits for the process to end, and returns its exit status. */
+    public int awaitEnd() throws InterruptedException {
         if (!process.waitFor(PATIENCE.toSeconds(), SECONDS)) {
             throw new IllegalStateException(name + " did not end; see " + output);
         }

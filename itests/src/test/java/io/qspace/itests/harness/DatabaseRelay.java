@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Stands between a server and PostgreSQL and passes every byte on unchanged, until a {@link Tripwire} says to stop. So
@@ -24,11 +25,20 @@ public final class DatabaseRelay implements AutoCloseable {
 
     private final ServerSocket listener = Loopback.listen();
     private final Queue<Tripwire> armed = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger recoveryScans = new AtomicInteger();
+    private final Queue<Socket> clients = new ConcurrentLinkedQueue<>();
+    private volatile boolean down;
 
     public DatabaseRelay(Postgres database) throws IOException {
         inBackground(listener, () -> {
             while (true) {
-                new Conversation(listener.accept(), new Socket(listener.getInetAddress(), database.port())).start();
+                Socket client = listener.accept();
+                clients.add(client);
+                if (down) {
+                    client.close();
+                } else {
+                    new Conversation(client, new Socket(listener.getInetAddress(), database.port())).start();
+                }
             }
         });
     }
@@ -42,6 +52,23 @@ public final class DatabaseRelay implements AutoCloseable {
     public Tripwire arm(Tripwire tripwire) {
         armed.add(tripwire);
         return tripwire;
+    }
+
+    /** Hangs up on every client, now and until {@link #comeBack}. */
+    public void goDown() throws IOException {
+        down = true;
+        for (Socket client : clients) {
+            client.close();
+        }
+    }
+
+    public void comeBack() {
+        down = false;
+    }
+
+    /** Counts the times that the server has asked for the branches in doubt. */
+    public int recoveryScans() {
+        return recoveryScans.get();
     }
 
     @Override
@@ -94,6 +121,9 @@ public final class DatabaseRelay implements AutoCloseable {
             while (true) {
                 byte[] request = readRequest(in);
                 String text = new String(request, ISO_8859_1);
+                if (text.contains("pg_prepared_xacts")) {
+                    recoveryScans.incrementAndGet();
+                }
                 if (claimed == null) {
                     claimed = claim(text);
                 } else if (claimed.stopsAt(text)) {

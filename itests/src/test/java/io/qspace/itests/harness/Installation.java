@@ -10,7 +10,13 @@ public interface Installation {
     void add(Path archive) throws IOException;
 
     /** Starts the server, and returns once everything is deployed. */
-    ChildProcess start() throws IOException;
+    ChildProcess start(String... javaOptions) throws IOException;
+
+    /** Starts the server, and returns at once. */
+    ChildProcess launch(String... javaOptions) throws IOException;
+
+    /** The server's log, to which every start adds. */
+    ServerLog log();
 
     URI http();
 

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The only address that the tests' servers listen on. */
-final class Loopback {
-    static final String HOST = "127.0.0.1";
+public final class Loopback {
+    public static final String HOST = "127.0.0.1";
 
     private Loopback() {}
 
@@ -17,7 +17,7 @@ final class Loopback {
     }
 
     /** Holds each port until all are chosen, so that they differ. */
-    static List<Integer> freePorts(int count) throws IOException {
+    public static List<Integer> freePorts(int count) throws IOException {
         List<Integer> ports = new ArrayList<>();
         if (count > 0) {
             try (ServerSocket socket = listen()) {

@@ -52,8 +52,12 @@ public final class Postgres implements AutoCloseable {
         return "jdbc:postgresql://%s:%d/postgres".formatted(Loopback.HOST, port);
     }
 
+    public Connection connect() throws SQLException {
+        return server.getPostgresDatabase().getConnection();
+    }
+
     public void execute(String sql) {
-        try (Connection connection = server.getPostgresDatabase().getConnection();
+        try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);
         } catch (SQLException e) {
@@ -62,7 +66,7 @@ public final class Postgres implements AutoCloseable {
     }
 
     public <T> List<T> query(String sql, RowReader<T> reader) {
-        try (Connection connection = server.getPostgresDatabase().getConnection();
+        try (Connection connection = connect();
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             List<T> values = new ArrayList<>();

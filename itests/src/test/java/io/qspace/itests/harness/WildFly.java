@@ -48,12 +48,18 @@ public final class WildFly implements Installation {
     }
 
     @Override
-    public ChildProcess start() throws IOException {
+    public ChildProcess launch(String... javaOptions) throws IOException {
         List<String> command = StandaloneCommandBuilder.of(Build.wildFlyHome())
                 .setBaseDirectory(base)
                 .addJavaOptions(javaOptions())
+                .addJavaOptions(javaOptions)
                 .build();
-        ChildProcess server = new ChildProcess("WildFly", inHome(command), base.resolve("console.log"));
+        return new ChildProcess("WildFly", inHome(command), base.resolve("console.log"));
+    }
+
+    @Override
+    public ChildProcess start(String... javaOptions) throws IOException {
+        ChildProcess server = launch(javaOptions);
         try (var client = ModelControllerClient.Factory.create(Loopback.HOST, managementPort)) {
             server.awaitReady(() -> isRunning(client));
             requireCleanBoot(client);
@@ -72,6 +78,22 @@ public final class WildFly implements Installation {
     @Override
     public Path spaceDirectory() {
         return base.resolve("data/qspace");
+    }
+
+    @Override
+    public ServerLog log() {
+        return new ServerLog(base.resolve("log/server.log"), 0);
+    }
+
+    /** Redeploys an archive in the running server. */
+    public void redeploy(String name) throws IOException {
+        try (var client = ModelControllerClient.Factory.create(Loopback.HOST, managementPort)) {
+            ModelNode outcome = client.execute(
+                    Operations.createOperation("redeploy", Operations.createAddress("deployment", name)));
+            if (!Operations.isSuccessfulOutcome(outcome)) {
+                throw new IllegalStateException("WildFly did not redeploy " + name + ": " + outcome);
+            }
+        }
     }
 
     int managementPort() {
