@@ -87,11 +87,27 @@ public final class WildFly implements Installation {
 
     /** Redeploys an archive in the running server. */
     public void redeploy(String name) throws IOException {
+        manage("redeploy", name);
+    }
+
+    public void undeploy(String name) throws IOException {
+        manage("undeploy", name);
+    }
+
+    /** Has the work manager's idle threads end after ten seconds, from the next start. */
+    public void letWorkThreadsEnd() throws IOException {
+        Path config = base.resolve("configuration/standalone.xml");
+        Files.writeString(
+                config,
+                Files.readString(config).replaceAll("<(\\w+-running-threads)>", "<$1 allow-core-timeout=\"true\">"));
+    }
+
+    private void manage(String operation, String name) throws IOException {
         try (var client = ModelControllerClient.Factory.create(Loopback.HOST, managementPort)) {
-            ModelNode outcome = client.execute(
-                    Operations.createOperation("redeploy", Operations.createAddress("deployment", name)));
+            ModelNode outcome =
+                    client.execute(Operations.createOperation(operation, Operations.createAddress("deployment", name)));
             if (!Operations.isSuccessfulOutcome(outcome)) {
-                throw new IllegalStateException("WildFly did not redeploy " + name + ": " + outcome);
+                throw new IllegalStateException("WildFly did not %s %s: %s".formatted(operation, name, outcome));
             }
         }
     }

@@ -151,7 +151,8 @@ class InflowTest extends AdapterFixture {
         });
         outside.enqueue("IN", REQUEST);
 
-        assertThat(take(SPACE_ERROR_QUEUE).failure().orElseThrow().deliveryCount()).isEqualTo(3);
+        assertThat(take(SPACE_ERROR_QUEUE).failure().orElseThrow().deliveryCount())
+                .isEqualTo(3);
     }
 
     @Test
