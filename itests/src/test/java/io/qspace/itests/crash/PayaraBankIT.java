@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("matrix")
-@NeedsPayara
 class PayaraBankIT {
     @Test
     void aDescriptorMapsTheNamesOfAnApplicationWrittenForWildFly() throws Exception {

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.condition.OS;
 
 /** Payara recovers once, at boot, and then forgets its decisions: a branch that it has missed is later rolled back. */
 @SuppressWarnings("try") // A hold has its effect by being open.
-@NeedsPayara
 class PayaraCrashIT {
     private static final int OUTAGE_MILLIS = 4_000;
 
