@@ -2,12 +2,16 @@ package io.qspace.api;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Argument checks shared by the values of this package. */
 final class Checks {
     private static final int MAX_NAME_LENGTH = 127;
     private static final String NAME_PUNCTUATION = "._-/%";
+    private static final Pattern QUALIFIED = Pattern.compile("(?s)queue://[^/]{0,127}/(.*)");
+    private static final String TOPIC = "topic://";
 
     private Checks() {}
 
@@ -38,6 +42,19 @@ final class Checks {
             }
         }
         return name;
+    }
+
+    /** A queue's name, alone or with its space's, or a topic. */
+    static String address(@Nullable String address) {
+        if (address != null && address.startsWith(TOPIC)) {
+            return TOPIC + nonEmptyText(address.substring(TOPIC.length()), "The topic");
+        }
+        Matcher qualified = QUALIFIED.matcher(address == null ? "" : address);
+        if (!qualified.matches()) {
+            return queueName(address);
+        }
+        queueName(qualified.group(1));
+        return text(address, "The address");
     }
 
     /** Text is stored as UTF-8, which would silently turn half a surrogate pair into a question mark. */

@@ -23,6 +23,7 @@ public final class Delivery {
     private final String sender;
     private final int deliveryCount;
     private final @Nullable Failure failure;
+    private final @Nullable String topic;
 
     private Delivery(
             String queue,
@@ -31,7 +32,8 @@ public final class Delivery {
             Instant enqueuedAt,
             String sender,
             int deliveryCount,
-            @Nullable Failure failure) {
+            @Nullable Failure failure,
+            @Nullable String topic) {
         this.queue = Checks.present(queue, "The queue");
         this.envelope = Checks.present(envelope, "The envelope");
         this.id = Checks.present(id, "The message id");
@@ -39,16 +41,22 @@ public final class Delivery {
         this.sender = Checks.present(sender, "The sender");
         this.deliveryCount = (int) Checks.between(deliveryCount, 1, Integer.MAX_VALUE, "The delivery count");
         this.failure = failure;
+        this.topic = topic;
     }
 
     /** Returns a first delivery from this queue, with an id of zeros, no sender and the epoch as its time. */
     public static Delivery of(String queue, Envelope envelope) {
-        return new Delivery(queue, envelope, NO_ID, Instant.EPOCH, "", 1, null);
+        return new Delivery(queue, envelope, NO_ID, Instant.EPOCH, "", 1, null, null);
     }
 
     /** Returns the queue that the message was read from. */
     public String queue() {
         return queue;
+    }
+
+    /** Returns the topic that the message was published to, if it came through a subscription. */
+    public Optional<String> topic() {
+        return Optional.ofNullable(topic);
     }
 
     /** Returns the message as it was sent. It can be enqueued again. */
@@ -113,30 +121,41 @@ public final class Delivery {
         return Optional.ofNullable(failure);
     }
 
+    /** Returns a copy with this envelope. */
+    public Delivery withEnvelope(Envelope envelope) {
+        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, topic);
+    }
+
+    /** Returns a copy that was published to this topic. */
+    public Delivery withTopic(String topic) {
+        return new Delivery(
+                queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, Checks.text(topic, "The topic"));
+    }
+
     /** Returns a copy with this id. */
     public Delivery withId(MessageId id) {
-        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure);
+        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, topic);
     }
 
     /** Returns a copy with this enqueue time. */
     public Delivery withEnqueuedAt(Instant enqueuedAt) {
-        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure);
+        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, topic);
     }
 
     /** Returns a copy with this sender. */
     public Delivery withSender(String sender) {
-        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure);
+        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, topic);
     }
 
     /** Returns a copy with this delivery count. */
     public Delivery withDeliveryCount(int deliveryCount) {
-        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure);
+        return new Delivery(queue, envelope, id, enqueuedAt, sender, deliveryCount, failure, topic);
     }
 
     /** Returns a copy that reports this failure. */
     public Delivery withFailure(Failure failure) {
         return new Delivery(
-                queue, envelope, id, enqueuedAt, sender, deliveryCount, Checks.present(failure, "The failure"));
+                queue, envelope, id, enqueuedAt, sender, deliveryCount, Checks.present(failure, "The failure"), topic);
     }
 
     @Override

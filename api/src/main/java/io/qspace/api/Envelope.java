@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Envelope.text(order).priority(70).correlationId(id).replyTo("REPLIES").failTo("FAILURES").onlyOnce(id)
  * }</pre>
  *
- * <p>Unless changed, a message is persistent, has priority 50, is available at commit and never expires. Times are
- * kept to the millisecond. A bad argument throws {@link QSpaceException}.
+ * <p>Unless changed, a message is persistent, has priority 50, is available at commit, and expires only if its
+ * queue has a default lifetime. Times are kept to the millisecond. A bad argument throws {@link QSpaceException}.
  */
 public final class Envelope {
     private static final Set<Class<?>> PROPERTY_TYPES = Set.of(
@@ -58,6 +59,16 @@ public final class Envelope {
         byte[] body = new byte[Checks.present(bytes, "The body").remaining()];
         bytes.get(bytes.position(), body);
         return EMPTY.with(copy -> copy.body = body);
+    }
+
+    /** Returns a message with these instructions and the body of another. It is no segment, whatever this one is. */
+    public Envelope withBodyOf(Envelope other) {
+        return with(copy -> {
+            copy.body = Checks.present(other, "The other envelope").fields.body;
+            copy.isText = other.fields.isText;
+            copy.segmentOffset = -1;
+            copy.lastSegment = false;
+        });
     }
 
     /** Tells whether there is a body, even one of length zero. */
@@ -97,7 +108,10 @@ public final class Envelope {
 
     /** Sets the priority, from 1 to 100, higher first. Jakarta Messaging's priority {@code p} is {@code 10(p+1)}. */
     public Envelope priority(int priority) {
-        return with(copy -> copy.priority = (int) Checks.between(priority, 1, 100, "The priority"));
+        return with(copy -> {
+            copy.priority = (int) Checks.between(priority, 1, 100, "The priority");
+            copy.queuePriority = false;
+        });
     }
 
     /** Returns the priority. */
@@ -105,14 +119,89 @@ public final class Envelope {
         return fields.priority;
     }
 
-    /** Lets a restart lose the message, in exchange for not waiting for the disk. */
-    public Envelope nonPersistent() {
-        return with(copy -> copy.persistent = false);
+    /** Leaves the priority to the queue's {@code DEFPRTY}. Replaces {@link #priority(int)}. */
+    public Envelope queuePriority() {
+        return with(copy -> copy.queuePriority = true);
     }
 
-    /** Tells whether the message survives a restart. */
+    /** Tells whether the priority of a message not yet enqueued is left to its queue. */
+    public boolean hasQueuePriority() {
+        return fields.queuePriority;
+    }
+
+    /** Lets a restart lose the message, in exchange for not waiting for the disk. */
+    public Envelope nonPersistent() {
+        return persistence(Persistence.NON_PERSISTENT);
+    }
+
+    /** Says whether the message survives a restart. */
+    public Envelope persistence(Persistence persistence) {
+        return with(copy -> copy.persistence = Checks.present(persistence, "The persistence"));
+    }
+
+    /** Returns the persistence, which in a delivered message is never left to the queue. */
+    public Persistence persistence() {
+        return fields.persistence;
+    }
+
+    /** Tells whether the message survives a restart, or may if that is left to its queue. */
     public boolean isPersistent() {
-        return fields.persistent;
+        return fields.persistence != Persistence.NON_PERSISTENT;
+    }
+
+    /** Says whether a service's reply to this message, or a notice about it, survives a restart. */
+    public Envelope replyPersistence(Persistence persistence) {
+        return with(copy -> copy.replyPersistence = Checks.present(persistence, "The reply's persistence"));
+    }
+
+    /** Returns the persistence that the sender wants for a reply. Without one, the service chooses. */
+    public Optional<Persistence> replyPersistence() {
+        return Optional.ofNullable(fields.replyPersistence);
+    }
+
+    /** Sets a number for the reader, which the space does not look at: Tuxedo's {@code urcode}. */
+    public Envelope returnCode(long code) {
+        return with(copy -> copy.returnCode = code);
+    }
+
+    /** Returns the user return code, 0 by default. */
+    public long returnCode() {
+        return fields.returnCode;
+    }
+
+    /** Sets one of the {@link MessageTypes}, or a type of the application's own. A request needs a reply queue. */
+    public Envelope messageType(int type) {
+        return with(copy -> copy.messageType =
+                (int) Checks.between(type, 1, MessageTypes.LAST_APPLICATION_VALUE, "The message type"));
+    }
+
+    /** Returns the message type. Unless one was set, it is a request if there is a reply queue, and else a datagram. */
+    public int messageType() {
+        if (fields.messageType != 0) {
+            return fields.messageType;
+        }
+        return fields.replyTo != null ? MessageTypes.REQUEST : MessageTypes.DATAGRAM;
+    }
+
+    /** Says what a report reports: see {@link MessageTypes}. */
+    public Envelope feedback(int feedback) {
+        return with(copy ->
+                copy.feedback = (int) Checks.between(feedback, 0, MessageTypes.LAST_APPLICATION_VALUE, "The feedback"));
+    }
+
+    /** Returns a report's feedback, or 0. */
+    public int feedback() {
+        return fields.feedback;
+    }
+
+    /** Asks for reports about this message, which needs a reply queue for them. */
+    public Envelope reports(Reports reports) {
+        return with(copy -> copy.reports = Checks.present(reports, "The reports"));
+    }
+
+    /** Returns the reports that the sender wants. */
+    public Reports reports() {
+        return fields.reports;
     }
 
     /** Sets the id that replies and notices carry, and that {@link Match#correlationId(String)} finds. */
@@ -142,9 +231,9 @@ public final class Envelope {
         return Optional.ofNullable(fields.binaryCorrelationId).map(byte[]::clone);
     }
 
-    /** Names the queue that gets the service's reply. */
+    /** Names the queue that gets the reply and any reports, in any form that {@link Queues#enqueue} takes. */
     public Envelope replyTo(String queue) {
-        return with(copy -> copy.replyTo = Checks.queueName(queue));
+        return with(copy -> copy.replyTo = Checks.address(queue));
     }
 
     /** Returns the reply queue. */
@@ -154,7 +243,7 @@ public final class Envelope {
 
     /** Names the queue that gets one notice if this message is rejected or runs out of retries. See {@link Failure}. */
     public Envelope failTo(String queue) {
-        return with(copy -> copy.failTo = Checks.queueName(queue));
+        return with(copy -> copy.failTo = Checks.address(queue));
     }
 
     /** Returns the failure queue. */
@@ -207,6 +296,7 @@ public final class Envelope {
         return with(copy -> {
             copy.expiresAt = Checks.millis(time, "The expiry time");
             copy.expiresAfter = null;
+            copy.neverExpires = false;
         });
     }
 
@@ -220,6 +310,7 @@ public final class Envelope {
         return with(copy -> {
             copy.expiresAfter = Checks.millis(lifetime, "The lifetime");
             copy.expiresAt = null;
+            copy.neverExpires = false;
         });
     }
 
@@ -228,7 +319,53 @@ public final class Envelope {
         return Optional.ofNullable(fields.expiresAfter);
     }
 
-    /** Puts the message in a group, its {@code JMSXGroupID}. While it waits for a retry, those behind it wait too. */
+    /** Exempts the message from its queue's default lifetime. Replaces any expiry. */
+    public Envelope neverExpires() {
+        return with(copy -> {
+            copy.expiresAt = null;
+            copy.expiresAfter = null;
+            copy.neverExpires = true;
+        });
+    }
+
+    /** Tells whether the message is exempt from its queue's default lifetime. */
+    public boolean isNeverExpiring() {
+        return fields.neverExpires;
+    }
+
+    /** Puts the message ahead of all others, on a queue whose {@code OUTORDER} has {@code TOP}. Not delivered. */
+    public Envelope atTop() {
+        return with(copy -> {
+            copy.atTop = true;
+            copy.before = null;
+        });
+    }
+
+    /** Tells whether the message is to go ahead of all others. */
+    public boolean isAtTop() {
+        return fields.atTop;
+    }
+
+    /**
+     * Puts the message just ahead of another, on a queue whose {@code OUTORDER} has {@code MSGID}. If that one has gone by
+     * the time of the commit, this one goes to the top. Replaces {@link #atTop}. Not delivered.
+     */
+    public Envelope before(MessageId other) {
+        return with(copy -> {
+            copy.before = Checks.present(other, "The message id");
+            copy.atTop = false;
+        });
+    }
+
+    /** Returns the message that this one is to go ahead of. */
+    public Optional<MessageId> before() {
+        return Optional.ofNullable(fields.before);
+    }
+
+    /**
+     * Puts the message in a group, its {@code JMSXGroupID}. A group is read in order and by one consumer at a time, and
+     * while one of its messages waits for a retry, those behind it wait too.
+     */
     public Envelope groupId(String id) {
         return with(copy -> copy.groupId = Checks.text(id, "The group id"));
     }
@@ -256,6 +393,34 @@ public final class Envelope {
     /** Tells whether the message is labelled as the last of its group. */
     public boolean isLastInGroup() {
         return fields.lastInGroup;
+    }
+
+    /** Lets the space split a body that is too large for its queue into segments: see {@link Queues#dequeueWhole}. */
+    public Envelope segmentable() {
+        return with(copy -> copy.segmentable = true);
+    }
+
+    /** Tells whether the space may split the body. */
+    public boolean isSegmentable() {
+        return fields.segmentable;
+    }
+
+    /** Labels the body as the part, from this byte on, of the message that its group id and sequence name. */
+    public Envelope segment(long offset, boolean last) {
+        return with(copy -> {
+            copy.segmentOffset = Checks.between(offset, 0, Integer.MAX_VALUE, "The segment's offset");
+            copy.lastSegment = last;
+        });
+    }
+
+    /** Returns where the body starts in the whole, if this is a segment. */
+    public OptionalLong segmentOffset() {
+        return fields.segmentOffset < 0 ? OptionalLong.empty() : OptionalLong.of(fields.segmentOffset);
+    }
+
+    /** Tells whether this is a segment that ends its message. */
+    public boolean isLastSegment() {
+        return fields.lastSegment;
     }
 
     /** Sets a property that selectors can test: a string, a boolean, a byte, short, int, long, float or double. */

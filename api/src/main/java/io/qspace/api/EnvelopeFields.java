@@ -17,7 +17,25 @@ final class EnvelopeFields implements Cloneable {
     String type;
 
     int priority = 50;
-    boolean persistent = true;
+    boolean queuePriority;
+    Persistence persistence = Persistence.PERSISTENT;
+
+    @Nullable
+    Persistence replyPersistence;
+
+    int messageType;
+    int feedback;
+    long returnCode;
+    Reports reports = Reports.none();
+    boolean neverExpires;
+    boolean atTop;
+
+    @Nullable
+    MessageId before;
+
+    boolean segmentable;
+    long segmentOffset = -1;
+    boolean lastSegment;
 
     @Nullable
     String correlationId;

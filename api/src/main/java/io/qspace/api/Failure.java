@@ -14,27 +14,37 @@ public final class Failure {
         REJECTED,
         /** The message ran out of retries and waits on an error queue. Someone may yet send it again, so this is not final. */
         PARKED,
-        /** A reply or notice could not be added to its queue and went to an error queue instead. */
+        /** A reply, notice, report or trigger could not be added to its queue and went to an error queue instead. */
         UNDELIVERABLE
     }
+
+    private static final int OUT_OF_RETRIES = 2362;
 
     private final Kind kind;
     private final MessageId messageId;
     private final String origin;
     private final int deliveryCount;
     private final String cause;
+    private final int reasonCode;
 
-    private Failure(Kind kind, MessageId messageId, String origin, int deliveryCount, String cause) {
+    private Failure(Kind kind, MessageId messageId, String origin, int deliveryCount, String cause, int reasonCode) {
         this.kind = Checks.present(kind, "The kind");
         this.messageId = Checks.present(messageId, "The message id");
         this.origin = Checks.present(origin, "The origin");
         this.deliveryCount = deliveryCount;
         this.cause = Checks.present(cause, "The cause");
+        this.reasonCode = reasonCode;
     }
 
     /** Builds a failure, as a unit test of code that reads notices would. */
     public static Failure of(Kind kind, MessageId messageId, String origin, int deliveryCount, String cause) {
-        return new Failure(kind, messageId, origin, deliveryCount, cause);
+        return new Failure(
+                kind,
+                messageId,
+                origin,
+                deliveryCount,
+                cause,
+                kind == Kind.PARKED ? OUT_OF_RETRIES : kind == Kind.REJECTED ? MessageTypes.ACTION_FAILED : 0);
     }
 
     /** Returns how the message failed. */
@@ -62,6 +72,19 @@ public final class Failure {
         return cause;
     }
 
+    /**
+     * Returns the reason as in IBM MQ's dead-letter header: 2362 when out of retries, 276 when rejected, and otherwise the
+     * {@linkplain QSpaceException#reasonCode() code} with which the origin refused the message.
+     */
+    public int reasonCode() {
+        return reasonCode;
+    }
+
+    /** Returns a copy with this reason code. */
+    public Failure withReasonCode(int code) {
+        return new Failure(kind, messageId, origin, deliveryCount, cause, code);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Failure that
@@ -69,12 +92,13 @@ public final class Failure {
                 && messageId.equals(that.messageId)
                 && origin.equals(that.origin)
                 && deliveryCount == that.deliveryCount
-                && cause.equals(that.cause);
+                && cause.equals(that.cause)
+                && reasonCode == that.reasonCode;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind, messageId, origin, deliveryCount, cause);
+        return Objects.hash(kind, messageId, origin, deliveryCount, cause, reasonCode);
     }
 
     @Override

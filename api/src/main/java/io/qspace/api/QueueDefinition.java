@@ -1,13 +1,14 @@
 package io.qspace.api;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The name and settings of a queue. Immutable: each method that takes an argument returns a changed copy.
+ * The name and the common settings of a queue. Immutable: each method that takes an argument returns a changed copy.
  *
  * <pre>{@code
  * queues.define(QueueDefinition.named("TRANSFER").maxDeliveries(3).errorQueue("TRANSFER.ERRORS"));
@@ -19,12 +20,18 @@ public final class QueueDefinition {
 
     private static final int MEBIBYTE = 1 << 20;
 
-    /** The order in which available messages are read. Later versions may add more. */
+    /** What decides the order in which available messages are read. Later versions may add more. */
     public enum Order {
-        /** Higher priority first, and in commit order within a priority. */
+        /** Higher priority first. */
         PRIORITY,
-        /** In commit order; priority is only a label. */
-        FIFO
+        /** Earlier availability time first, which is the time of the enqueue unless the sender set one. */
+        TIME,
+        /** Earlier expiry first, and messages that never expire last. */
+        EXPIRATION,
+        /** In commit order. */
+        FIFO,
+        /** Latest commit first. */
+        LIFO
     }
 
     private final String name;
@@ -48,19 +55,35 @@ public final class QueueDefinition {
         return name;
     }
 
-    /** Sets the order; {@link Order#PRIORITY} by default. A change applies to messages that arrive after it. */
-    public QueueDefinition order(Order order) {
-        return with(copy -> copy.order = Checks.present(order, "The order"));
+    /**
+     * Sets the order, most significant first; {@link Order#PRIORITY} by default. Ties are settled by the last, which is
+     * {@link Order#FIFO} unless {@link Order#LIFO} is given. A queue that holds messages can only change between plain
+     * priority and plain FIFO order, which then applies to those that arrive later.
+     */
+    public QueueDefinition order(Order first, Order... then) {
+        List<Order> keys = new ArrayList<>();
+        for (int i = 0; i <= then.length; i++) {
+            Order key = Checks.present(i == 0 ? first : then[i - 1], "The order");
+            if (keys.contains(key) || keys.contains(Order.FIFO) || keys.contains(Order.LIFO)) {
+                throw Checks.invalid(
+                        "The order has %s after %s; give each key once, and FIFO or LIFO last".formatted(key, keys));
+            }
+            keys.add(key);
+        }
+        if (!keys.contains(Order.FIFO) && !keys.contains(Order.LIFO)) {
+            keys.add(Order.FIFO);
+        }
+        return with(copy -> copy.order = List.copyOf(keys));
     }
 
-    /** Returns the order. */
-    public Order order() {
+    /** Returns the order, which ends with {@link Order#FIFO} or {@link Order#LIFO}. */
+    public List<Order> order() {
         return settings.order;
     }
 
     /** Sets how many deliveries may fail before a message goes to the error queue; 10 by default, 0 for no limit. */
     public QueueDefinition maxDeliveries(int count) {
-        return with(copy -> copy.maxDeliveries = (int) Checks.between(count, 0, Integer.MAX_VALUE, "maxDeliveries"));
+        return with(copy -> copy.maxDeliveries = (int) Checks.between(count, 0, 999_999_999, "maxDeliveries"));
     }
 
     /** Returns how many deliveries may fail, or 0 for no limit. */
@@ -100,7 +123,7 @@ public final class QueueDefinition {
 
     /** Limits the number of messages, counting uncommitted ones; 0, the default, for no limit. */
     public QueueDefinition maxDepth(long messages) {
-        return with(copy -> copy.maxDepth = Checks.between(messages, 0, Long.MAX_VALUE, "maxDepth"));
+        return with(copy -> copy.maxDepth = Checks.between(messages, 0, 999_999_998, "maxDepth"));
     }
 
     /** Returns the most messages that the queue holds, or 0 for no limit. */
@@ -178,7 +201,7 @@ public final class QueueDefinition {
                         .map(Duration::ofMillis)
                         .toList();
 
-        Order order = Order.PRIORITY;
+        List<Order> order = List.of(Order.PRIORITY, Order.FIFO);
         int maxDeliveries = 10;
         List<Duration> retryDelays = GROWING_DELAYS;
 

@@ -1,6 +1,7 @@
 package io.qspace.api;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -14,8 +15,17 @@ import java.util.Optional;
  * still commit.
  */
 public interface Queues extends AutoCloseable {
-    /** Adds a message to a queue. */
+    /**
+     * Adds a message to a queue. Wherever a queue is named, an alias or {@code queue://SPACE/QUEUE} will do. {@code
+     * topic://TOPIC} publishes the message to the topic's subscriptions.
+     */
     Receipt enqueue(String queue, Envelope envelope);
+
+    /**
+     * Adds a message to each of several queues in one transaction, and returns a result for each, in order: IBM MQ's
+     * distribution list. One that refuses the message does not keep the others from taking it.
+     */
+    List<Distribution> enqueueAll(List<String> queues, Envelope envelope);
 
     /** Removes the first available message, without waiting. */
     default Optional<Delivery> dequeue(String queue) {
@@ -33,6 +43,19 @@ public interface Queues extends AutoCloseable {
      */
     Optional<Delivery> dequeue(String queue, Match match, Duration wait);
 
+    /**
+     * Like {@link #dequeue(String, Match, Duration)}, but takes a segmented message only once all its segments are
+     * available, and returns them joined, with the first one's id. A plain dequeue returns single segments.
+     */
+    Optional<Delivery> dequeueWhole(String queue, Match match, Duration wait);
+
+    /**
+     * Removes a whole group once all of it is available, from sequence 1 to its {@linkplain Envelope#lastInGroup last},
+     * and returns it in that order, with segments joined. A message in no group is a group of one. Empty if the wait runs
+     * out. The match must hold for one message of the group.
+     */
+    List<Delivery> dequeueGroup(String queue, Match match, Duration wait);
+
     /** Reads the first available message that matches and leaves it in place. Takes no part in a transaction. */
     Optional<Delivery> peek(String queue, Match match);
 
@@ -40,10 +63,29 @@ public interface Queues extends AutoCloseable {
     long depth(String queue);
 
     /**
-     * Creates a queue, or replaces the settings of an existing one and keeps its messages. Durable at once, whatever
-     * becomes of the caller's transaction.
+     * Creates a queue, or replaces these settings of an existing one and keeps its messages and other attributes.
+     * Durable at once, whatever becomes of the caller's transaction.
      */
     void define(QueueDefinition definition);
+
+    /** Opens a queue for input, shared or not as its {@code SHARE} and {@code DEFSOPT} say. */
+    OpenQueue open(String queue);
+
+    /** Opens a queue for input by this connection alone. Others can still enqueue and peek. */
+    OpenQueue openExclusive(String queue);
+
+    /**
+     * Makes a dynamic queue from a model queue.
+     *
+     * @param name the new queue's name, in which a last {@code *} stands for 16 characters that make it unique
+     */
+    OpenQueue openModel(String model, String name);
+
+    /**
+     * Returns a view of this connection in which each call commits on its own, whatever transaction the connection is in:
+     * Tuxedo's {@code TPNOTRAN}. Closing the view closes the connection.
+     */
+    Queues outsideTransaction();
 
     /** Starts a local transaction, which covers this connection alone. Refused inside a global transaction. */
     void begin();

@@ -9,7 +9,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.internal.model.ObjectAttributes;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
@@ -60,6 +63,13 @@ final class Inspection {
                         .map(Inspection::describeNotice)
                         .sorted()
                         .toList());
+        facts.add("watched "
+                + session.administer(new ObjectCommand.Inquire(ObjectKind.SUBSCRIPTION, Model.WATCH)).objects().stream()
+                        .map(watch -> browse(session, watch.definition().get(ObjectAttributes.DEST))
+                                .map(Workload::textOf)
+                                .sorted()
+                                .toList())
+                        .toList());
         facts.add("audited " + browse(session, Command.AUDIT_QUEUE).count());
         session.begin();
         facts.add("keys "
@@ -83,6 +93,7 @@ final class Inspection {
         look(model, now + EVERY_DELAY.toMillis(), facts);
         facts.add("parked " + model.parked.stream().sorted().toList());
         facts.add("notices " + model.notices.stream().sorted().toList());
+        facts.add("watched " + (model.isWatching() ? List.of(model.watched(now + EVERY_DELAY.toMillis())) : List.of()));
         facts.add("audited " + model.auditEntries);
         facts.add("keys " + model.keys);
         return facts;
@@ -118,7 +129,7 @@ final class Inspection {
     }
 
     private static Stream<Delivery> browse(SpaceSession session, String queue) {
-        QueueReader reader = session.openReader(queue, Match.any());
+        QueueReader reader = session.openBrowser(queue, Match.any());
         return Stream.generate(reader::browse).takeWhile(Optional::isPresent).map(Optional::orElseThrow);
     }
 }

@@ -16,6 +16,8 @@ final class Model {
     static final String RANKED = "RANKED";
     static final String FIFO = "FIFO";
     static final String NOTICES = "NOTICES";
+    static final String TOPIC = "news";
+    static final String WATCH = "watch";
     static final String ERRORS = QueueDefinition.SPACE_ERROR_QUEUE;
     static final String CRASH_CAUSE = "The process died while this message alone was being processed";
     static final long LATER_RETRY_MILLIS = 100;
@@ -27,7 +29,12 @@ final class Model {
         ALONE
     }
 
-    /** What the sender decided. The text is unique, and 0 stands for no expiry. */
+    /**
+     * What the sender decided. The text is unique, and 0 stands for no expiry.
+     *
+     * @param watch null unless it was published, and so reaches its queue by a subscription; then which incarnation of the
+     *     other subscription was there to get it too, or 0
+     */
     record Sent(
             String queue,
             String text,
@@ -36,7 +43,13 @@ final class Model {
             long expiresAt,
             boolean notifies,
             String group,
-            String key) {}
+            String key,
+            boolean atTop,
+            Integer watch) {
+        Sent withPriority(int other) {
+            return new Sent(queue, text, other, availableAt, expiresAt, notifies, group, key, atTop, watch);
+        }
+    }
 
     record Queued(Sent sent, long availableAt, int failed, int excused, Attempt attempt) {
         String text() {
@@ -58,7 +71,16 @@ final class Model {
     final Map<String, Boolean> forced = new TreeMap<>();
     final Set<String> keys = new TreeSet<>();
     final Map<String, Integer> maxDeliveries = new TreeMap<>();
+    final List<Sent> watched = new ArrayList<>();
     int auditEntries;
+
+    /** The FIFO queue subscribes to the topic, and the ranked one lets messages go to its top. */
+    boolean feedsFifo;
+
+    boolean allowsTop;
+
+    /** Counts the creations and deletions of the watching subscription, so it exists while this is odd. */
+    int watch;
 
     Model copy() {
         Model copy = new Model();
@@ -70,6 +92,10 @@ final class Model {
         copy.keys.addAll(keys);
         copy.maxDeliveries.putAll(maxDeliveries);
         copy.auditEntries = auditEntries;
+        copy.watched.addAll(watched);
+        copy.feedsFifo = feedsFifo;
+        copy.allowsTop = allowsTop;
+        copy.watch = watch;
         return copy;
     }
 
@@ -78,8 +104,9 @@ final class Model {
         List<Queued> inOrder = queued.stream()
                 .filter(message -> message.sent().queue().equals(queue))
                 .filter(message -> !isExpired(message, now) && !isPromised(message))
-                .sorted(Comparator.comparingInt(
-                        message -> queue.equals(FIFO) ? 0 : -message.sent().priority()))
+                .sorted(Comparator.comparingInt(message -> message.sent().atTop()
+                        ? Integer.MIN_VALUE
+                        : queue.equals(FIFO) ? 0 : -message.sent().priority()))
                 .toList();
         List<Queued> available = new ArrayList<>();
         Set<String> waitingGroups = new HashSet<>();
@@ -104,11 +131,47 @@ final class Model {
     void commit(Work work) {
         queued.removeIf(message -> work.takes().contains(message.text()));
         for (Sent sent : work.puts()) {
-            queued.add(new Queued(sent, sent.availableAt(), 0, 0, Attempt.NONE));
+            queued.add(sent.atTop() ? 0 : queued.size(), new Queued(sent, sent.availableAt(), 0, 0, Attempt.NONE));
+            if (isWatching() && Integer.valueOf(watch).equals(sent.watch())) {
+                watched.add(sent);
+            }
             if (sent.key() != null) {
                 keys.add(sent.key());
             }
         }
+    }
+
+    boolean isWatching() {
+        return watch % 2 == 1;
+    }
+
+    /** Returns what the watching subscription holds, due or not. */
+    List<String> watched(long now) {
+        return watched.stream()
+                .filter(sent -> sent.expiresAt() == 0 || sent.expiresAt() > now)
+                .map(Sent::text)
+                .sorted()
+                .toList();
+    }
+
+    /** Tells whether this work has dequeued from a message's group, which no other consumer may then do. */
+    boolean holdsGroupOf(Queued message, Work work) {
+        return message.sent().group() != null
+                && work.takes().stream()
+                        .map(text -> find(text).sent())
+                        .anyMatch(taken -> taken.queue().equals(message.sent().queue())
+                                && message.sent().group().equals(taken.group()));
+    }
+
+    void prioritize(String text, int priority) {
+        change(
+                text,
+                old -> new Queued(
+                        old.sent().withPriority(priority),
+                        old.availableAt(),
+                        old.failed(),
+                        old.excused(),
+                        Attempt.NONE));
     }
 
     void prepare(String xid, Work work) {

@@ -15,7 +15,13 @@ import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectAttributes;
+import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.MessageCommand;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
@@ -105,13 +111,15 @@ final class Workload {
 
     void step() throws XAException {
         Transaction transaction = open.isEmpty() || random.nextInt(3) == 0 ? null : pick(open);
-        switch (random.nextInt(20)) {
+        switch (random.nextInt(22)) {
             case 0, 1, 2, 3, 4, 5 -> put(transaction);
             case 6, 7, 8, 9, 10 -> get(transaction);
             case 11, 12 -> begin();
             case 13, 14, 15 -> finish();
             case 16, 17 -> settle();
             case 18 -> forgetOrDefine();
+            case 19 -> reconfigure();
+            case 20 -> edit();
             default -> {
                 clock.advance(Duration.ofMillis(random.nextInt(300)));
                 engine.tick();
@@ -126,7 +134,7 @@ final class Workload {
                 Sent sent = compose(null);
                 Envelope envelope = envelopeOf(sent);
                 durably(model -> model.commit(new Work(List.of(sent), List.of())));
-                crowd.add(Background.blocked(() -> session.put(sent.queue(), envelope, Scope.AUTO_COMMIT)));
+                crowd.add(Background.blocked(() -> session.put(addressOf(sent), envelope, Scope.AUTO_COMMIT)));
             }
         };
     }
@@ -134,7 +142,7 @@ final class Workload {
     void put() {
         Sent sent = compose(null);
         durably(model -> model.commit(new Work(List.of(sent), List.of())));
-        session.put(sent.queue(), envelopeOf(sent), Scope.AUTO_COMMIT);
+        session.put(addressOf(sent), envelopeOf(sent), Scope.AUTO_COMMIT);
     }
 
     /** Settles what a restore has kept from the coordinator, as its operator would. */
@@ -162,7 +170,7 @@ final class Workload {
             Envelope envelope =
                     persistent ? envelopeOf(sent) : Envelope.text(VOLATILE).nonPersistent();
             assertThat(sessionOf(transaction)
-                            .put(sent.queue(), envelope, scopeOf(transaction))
+                            .put(persistent ? addressOf(sent) : sent.queue(), envelope, scopeOf(transaction))
                             .isDuplicate())
                     .isEqualTo(repeat);
         } catch (QSpaceException e) {
@@ -186,9 +194,12 @@ final class Workload {
 
     private void get(Transaction transaction) {
         String queue = pick(List.of(RANKED, FIFO));
-        List<Queued> readable = timeline.latest().available(queue, clock.millis()).stream()
+        List<Work> others = unfinishedWork()
+                .filter(work -> transaction == null || !work.equals(transaction.work))
+                .toList();
+        List<Queued> readable = untaken(queue)
                 .filter(message ->
-                        open.stream().noneMatch(other -> other.work.takes().contains(message.text())))
+                        others.stream().noneMatch(work -> timeline.latest().holdsGroupOf(message, work)))
                 .toList();
         boolean byCorrelation = !readable.isEmpty() && random.nextInt(4) == 0;
         Optional<Queued> expected =
@@ -223,6 +234,65 @@ final class Workload {
             reader.reject(Envelope.text("no"));
             transaction.rejected = text;
         }
+    }
+
+    private Stream<Queued> untaken(String queue) {
+        return timeline.latest().available(queue, clock.millis()).stream()
+                .filter(message ->
+                        open.stream().noneMatch(other -> other.work.takes().contains(message.text())));
+    }
+
+    private void reconfigure() {
+        Model now = timeline.latest();
+        Definition subscription =
+                Definition.of(ObjectKind.SUBSCRIPTION, Model.WATCH).with(ObjectAttributes.TOPICSTR, Model.TOPIC);
+        if (!now.feedsFifo) {
+            audited(1, model -> model.feedsFifo = true);
+            Definition feed = new Definition(ObjectKind.SUBSCRIPTION, "feed", subscription.attributes())
+                    .with(ObjectAttributes.DEST, FIFO);
+            session.administer(new ObjectCommand.Define(feed, Optional.empty(), false));
+        } else if (!now.allowsTop && random.nextBoolean()) {
+            audited(1, model -> model.allowsTop = true);
+            session.administer(new ObjectCommand.Alter(
+                    Definition.of(ObjectKind.LOCAL_QUEUE, RANKED).with(QueueAttributes.OUTORDER, List.of("TOP")),
+                    false));
+        } else {
+            // One entry is for the subscription, and one for its queue.
+            audited(2, model -> {
+                model.watch++;
+                model.watched.clear();
+            });
+            session.administer(
+                    now.isWatching()
+                            ? new ObjectCommand.Delete(ObjectKind.SUBSCRIPTION, Model.WATCH, true, false)
+                            : new ObjectCommand.Define(subscription, Optional.empty(), false));
+        }
+    }
+
+    private void edit() {
+        List<Queued> editable =
+                untaken(RANKED).filter(message -> !message.sent().atTop()).toList();
+        if (editable.isEmpty()) {
+            return;
+        }
+        String text = pick(editable).text();
+        int priority = random.nextInt(101);
+        audited(
+                1,
+                priority == 0
+                        ? model -> model.commit(new Work(List.of(), List.of(text)))
+                        : model -> model.prioritize(text, priority));
+        var range = MessageCommand.Range.ALL;
+        var selection = new MessageCommand.Selection(Match.correlationId(text), range, range, range, Optional.empty());
+        MessageCommand.Edit edit =
+                priority == 0 ? new MessageCommand.Remove() : new MessageCommand.SetPriority(priority);
+        assertThat(session.administer(new MessageCommand.EditMessages(RANKED, selection, edit))
+                        .messages())
+                .isOne();
+    }
+
+    private void audited(int entries, Consumer<Model> change) {
+        durably(change.andThen(model -> model.auditEntries += entries));
     }
 
     private void begin() throws XAException {
@@ -354,15 +424,23 @@ final class Workload {
 
     private Sent compose(String key) {
         long now = clock.millis();
+        Model model = timeline.latest();
+        String queue = key != null ? RANKED : pick(List.of(RANKED, FIFO));
         return new Sent(
-                key != null ? RANKED : pick(List.of(RANKED, FIFO)),
+                queue,
                 uniqueName(),
                 pick(List.of(10, 50, 90)),
                 random.nextInt(6) == 0 ? now + 1 + random.nextInt(500) : 0,
                 random.nextInt(6) == 0 ? now + 1 + random.nextInt(4000) : 0,
                 random.nextBoolean(),
                 random.nextBoolean() ? pick(List.of("g0", "g1")) : null,
-                key);
+                key,
+                queue.equals(RANKED) && model.allowsTop && random.nextInt(4) == 0,
+                queue.equals(FIFO) && model.feedsFifo && random.nextBoolean() ? Integer.valueOf(model.watch) : null);
+    }
+
+    private static String addressOf(Sent sent) {
+        return sent.watch() == null ? sent.queue() : "topic://" + Model.TOPIC;
     }
 
     private Envelope envelopeOf(Sent sent) {
@@ -372,6 +450,7 @@ final class Workload {
                 .priority(sent.priority());
         envelope = sent.availableAt() == 0 ? envelope : envelope.availableAt(Instant.ofEpochMilli(sent.availableAt()));
         envelope = sent.expiresAt() == 0 ? envelope : envelope.expiresAt(Instant.ofEpochMilli(sent.expiresAt()));
+        envelope = sent.atTop() ? envelope.atTop() : envelope;
         envelope = sent.notifies() ? envelope.failTo(NOTICES) : envelope;
         envelope = sent.group() == null ? envelope : envelope.groupId(sent.group());
         return sent.key() == null ? envelope : envelope.onlyOnce(sent.key());
@@ -379,11 +458,12 @@ final class Workload {
 
     /** To use such a key would wait for its transaction. */
     private boolean isPending(String key) {
+        return unfinishedWork().flatMap(work -> work.puts().stream()).anyMatch(sent -> key.equals(sent.key()));
+    }
+
+    private Stream<Work> unfinishedWork() {
         return Stream.concat(
-                        open.stream().map(transaction -> transaction.work),
-                        timeline.latest().prepared.values().stream())
-                .flatMap(work -> work.puts().stream())
-                .anyMatch(sent -> key.equals(sent.key()));
+                open.stream().map(transaction -> transaction.work), timeline.latest().prepared.values().stream());
     }
 
     private SpaceSession sessionOf(Transaction transaction) {

@@ -4,9 +4,15 @@ import static io.qspace.testing.SimulatedSpace.xid;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.api.MessageId;
+import io.qspace.api.Persistence;
 import io.qspace.api.QueueDefinition;
+import io.qspace.api.Reports;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.MessageCommand;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.store.Restore;
 import java.io.IOException;
@@ -14,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -84,6 +91,7 @@ public final class FormatFixture {
             }
         }
         link.xaResource().forget(xid(queue + " forgotten"));
+        populateObjects(space, queue);
         space.put(queue, "retried");
         takeAndRollBack(link, queue, reader -> {});
         space.put(queue, "in flight");
@@ -114,6 +122,42 @@ public final class FormatFixture {
                         .property("long", 4L)
                         .property("float", 5.5f)
                         .property("double", 6.5));
+    }
+
+    private static void populateObjects(SimulatedSpace space, String prefix) {
+        String sorted = prefix + ".SORTED";
+        space.defineQueue(
+                sorted, "SORTBY=EXPIRATION,PRIORITY,TIME,LIFO", "OUTORDER=TOP,MSGID", "BOTHRESH=1", "GRPWAIT=YES");
+        space.alterQueue(sorted, "DESCR=altered");
+        space.define(ObjectKind.PROCESS, prefix + ".DELETED");
+        space.session().administer(new ObjectCommand.Delete(ObjectKind.PROCESS, prefix + ".DELETED", false, false));
+        space.define(ObjectKind.SUBSCRIPTION, prefix, "TOPICSTR=" + prefix + "/#", "DEST=" + sorted);
+
+        space.put(sorted, Envelope.text("parked head").groupId("g"));
+        takeAndRollBack(space.link(), sorted, reader -> {});
+        space.put(sorted, Envelope.text("waits for its head").groupId("g"));
+        space.put("topic://" + prefix + "/news", "published");
+        MessageId expiring = space.put(sorted, Envelope.text("expires").expiresAfter(Duration.ofDays(3)))
+                .id();
+        space.put(sorted, Envelope.text("before").before(expiring));
+        space.put(
+                sorted,
+                Envelope.text("top")
+                        .atTop()
+                        .replyTo("R")
+                        .replyPersistence(Persistence.QUEUE_DEFAULT)
+                        .messageType(70_000)
+                        .feedback(80_000)
+                        .returnCode(-5)
+                        .reports(Reports.none().on(Reports.Event.EXPIRY, Reports.Data.ALL))
+                        .neverExpires()
+                        .segmentable()
+                        .groupId("s")
+                        .segment(7, true));
+        var all = MessageCommand.Range.ALL;
+        var edited = new MessageCommand.Selection(
+                Match.messageId(space.put(sorted, "edited").id()), all, all, all, Optional.empty());
+        space.session().administer(new MessageCommand.EditMessages(sorted, edited, new MessageCommand.SetPriority(1)));
     }
 
     private static QueueReader take(Link link, String queue) {

@@ -1,5 +1,6 @@
 package io.qspace.testing;
 
+import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qspace.api.QSpaceException;
@@ -16,6 +17,10 @@ public final class Refusals {
         return assertThatThrownBy(call)
                 .isInstanceOf(QSpaceException.class)
                 .hasFieldOrPropertyWithValue("reason", reason);
+    }
+
+    public static AbstractThrowableAssert<?, ?> assertRefused(Reason reason, int reasonCode, ThrowingCallable call) {
+        return assertRefused(reason, call).hasFieldOrPropertyWithValue("reasonCode", reasonCode);
     }
 
     public static void assertXaError(int code, ThrowingCallable call) {

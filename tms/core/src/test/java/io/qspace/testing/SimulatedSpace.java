@@ -4,12 +4,17 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QueueDefinition;
+import io.qspace.api.Queues;
 import io.qspace.api.Receipt;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.client.NativeQueues;
 import io.qspace.internal.client.VisibilityHold;
 import io.qspace.internal.disk.Disk;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
@@ -20,8 +25,10 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The real engine on a simulated disk and clock, with small segments, no cache and no threads of its own. */
@@ -69,6 +76,46 @@ public final class SimulatedSpace {
         session().administer(new Command.DefineQueue(definition));
     }
 
+    /** Returns a connection of the native API. */
+    public Queues connect() {
+        Link link = link();
+        return new NativeQueues(() -> link, link::close);
+    }
+
+    /** Defines an object, given its attributes as {@code NAME=value}. */
+    public void define(ObjectKind kind, String name, String... attributes) {
+        session().administer(new ObjectCommand.Define(definition(kind, name, attributes), Optional.empty(), false));
+    }
+
+    public void defineQueue(String name, String... attributes) {
+        define(ObjectKind.LOCAL_QUEUE, name, attributes);
+    }
+
+    public void alter(ObjectKind kind, String name, String... attributes) {
+        session().administer(new ObjectCommand.Alter(definition(kind, name, attributes), false));
+    }
+
+    public void alterQueue(String name, String... attributes) {
+        alter(ObjectKind.LOCAL_QUEUE, name, attributes);
+    }
+
+    /** Returns an object's attributes and status, or nothing if there is no such object. */
+    public Map<String, String> inquire(ObjectKind kind, String name) {
+        Map<String, String> all = new TreeMap<>();
+        for (ObjectCommand.ObjectReport object :
+                session().administer(new ObjectCommand.Inquire(kind, name)).objects()) {
+            all.putAll(object.definition().attributes());
+            all.putAll(object.status());
+        }
+        return all;
+    }
+
+    public static Definition definition(ObjectKind kind, String name, String... attributes) {
+        Map<String, String> byName = new TreeMap<>();
+        Stream.of(attributes).map(each -> each.split("=", 2)).forEach(pair -> byName.put(pair[0], pair[1]));
+        return new Definition(kind, name, byName);
+    }
+
     public Receipt put(String queue, String text) {
         return put(queue, Envelope.text(text));
     }
@@ -88,7 +135,7 @@ public final class SimulatedSpace {
     }
 
     public List<Delivery> browse(String queue) {
-        try (QueueReader reader = session().openReader(queue, Match.any())) {
+        try (QueueReader reader = session().openBrowser(queue, Match.any())) {
             return Stream.generate(reader::browse)
                     .takeWhile(Optional::isPresent)
                     .map(Optional::orElseThrow)
@@ -98,6 +145,16 @@ public final class SimulatedSpace {
 
     public List<String> available(String queue) {
         return browse(queue).stream().map(Delivery::text).toList();
+    }
+
+    /** Dequeues every available message. */
+    public List<Delivery> drain(String queue) {
+        try (Link link = link()) {
+            return Stream.generate(() -> get(link, queue))
+                    .takeWhile(Optional::isPresent)
+                    .map(Optional::orElseThrow)
+                    .toList();
+        }
     }
 
     public long depth(String queue) {

@@ -74,6 +74,11 @@ public final class Link implements AutoCloseable {
         return session.put(queue, envelope, scopeForPut());
     }
 
+    /** Publishes in the current {@link #scope}. */
+    public Receipt publish(String topic, Envelope envelope, String origin) {
+        return session.publish(topic, envelope, origin, scopeForPut());
+    }
+
     /** Enqueues a reply in the current {@link #scope}; one that its queue cannot take goes to the error queue. */
     public Receipt putOrPark(String queue, Envelope envelope) {
         return session.putOrPark(queue, envelope, scopeForPut());

@@ -1,30 +1,32 @@
 package io.qspace.internal.client;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Distribution;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.api.OpenQueue;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Queues;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The native API over a link. */
 public final class NativeQueues implements Queues {
-    private final Supplier<Link> links;
-    private final Runnable onClose;
-    private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile @Nullable QueueReader waiting;
-
-    /** The link whose local transaction this connection began. A container's own is not ours to end. */
-    private volatile @Nullable Link begun;
+    private final NativeConnection connection;
+    private final boolean outside;
 
     /**
      * Creates a connection.
@@ -33,107 +35,151 @@ public final class NativeQueues implements Queues {
      * @param onClose run once, to close the link or return it to its pool
      */
     public NativeQueues(Supplier<Link> links, Runnable onClose) {
-        this.links = links;
-        this.onClose = onClose;
+        this(new NativeConnection(links, onClose), false);
+    }
+
+    private NativeQueues(NativeConnection connection, boolean outside) {
+        this.connection = connection;
+        this.outside = outside;
     }
 
     @Override
     public Receipt enqueue(String queue, Envelope envelope) {
-        return link().put(queue, given(envelope, "envelope"));
+        Link link = connection.link();
+        given(envelope, "envelope");
+        return outside ? link.session().put(queue, envelope, Scope.AUTO_COMMIT) : link.put(queue, envelope);
+    }
+
+    @Override
+    public List<Distribution> enqueueAll(List<String> queues, Envelope envelope) {
+        given(envelope, "envelope");
+        given(queues, "list of queues").forEach(queue -> given(queue, "name of a queue"));
+        Link link = connection.link();
+        // Outside a transaction that is open, each must commit by itself: a session has room for only one.
+        boolean ownTransaction = link.scope() == Scope.AUTO_COMMIT;
+        if (ownTransaction) {
+            link.begin();
+        }
+        try {
+            List<Distribution> results = queues.stream()
+                    .map(queue -> distribute(ownTransaction ? link::put : this::enqueue, queue, envelope))
+                    .toList();
+            if (ownTransaction) {
+                link.commit();
+            }
+            return results;
+        } finally {
+            if (ownTransaction && link.inLocalTransaction() && link.session().isUsable()) {
+                link.rollback();
+            }
+        }
     }
 
     @Override
     public Optional<Delivery> dequeue(String queue, Match match, Duration wait) {
-        if (given(wait, "wait").isNegative()) {
-            throw new QSpaceException(Reason.INVALID_ARGUMENT, "The wait is " + wait + "; it cannot be negative");
-        }
-        Link link = link();
-        try (QueueReader reader = link.session().openReader(queue, given(match, "match"))) {
-            waiting = reader;
-            requireOpen();
-            Optional<Delivery> delivery = reader.get(link.scope(), wait);
-            if (delivery.isEmpty()) {
-                requireOpen();
-            }
-            return delivery;
-        } finally {
-            waiting = null;
-        }
+        return read(
+                        queue,
+                        match,
+                        wait,
+                        (reader, scope) -> reader.get(scope, wait).stream().toList())
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public Optional<Delivery> dequeueWhole(String queue, Match match, Duration wait) {
+        return Segments.join(read(queue, match, wait, (reader, scope) -> reader.getAll(Gather.MESSAGE, scope, wait)))
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<Delivery> dequeueGroup(String queue, Match match, Duration wait) {
+        return Segments.join(read(queue, match, wait, (reader, scope) -> reader.getAll(Gather.GROUP, scope, wait)));
     }
 
     @Override
     public Optional<Delivery> peek(String queue, Match match) {
-        try (QueueReader reader = link().session().openReader(queue, given(match, "match"))) {
+        try (QueueReader reader = session().openBrowser(queue, given(match, "match"))) {
             return reader.browse();
         }
     }
 
     @Override
     public long depth(String queue) {
-        return link().session().administer(new Command.DescribeQueue(queue)).depth();
+        return session().administer(new Command.DescribeQueue(queue)).depth();
     }
 
     @Override
     public void define(QueueDefinition definition) {
-        link().session().administer(new Command.DefineQueue(given(definition, "definition")));
+        session().administer(new Command.DefineQueue(given(definition, "definition")));
+    }
+
+    @Override
+    public OpenQueue open(String queue) {
+        return connection.keep(QueueHandle.forInput(session(), queue, Access.INPUT, connection::forget));
+    }
+
+    @Override
+    public OpenQueue openExclusive(String queue) {
+        return connection.keep(QueueHandle.forInput(session(), queue, Access.EXCLUSIVE, connection::forget));
+    }
+
+    @Override
+    public OpenQueue openModel(String model, String name) {
+        return connection.keep(
+                QueueHandle.fromModel(session(), given(model, "model"), given(name, "name"), connection::forget));
+    }
+
+    @Override
+    public Queues outsideTransaction() {
+        return new NativeQueues(connection, true);
     }
 
     @Override
     public void begin() {
-        Link link = link();
-        link.begin();
-        begun = link;
+        connection.begin();
     }
 
     @Override
     public void commit() {
-        finishLocal("commit").commit();
+        connection.finishLocal("commit").commit();
     }
 
     @Override
     public void rollback() {
-        finishLocal("roll back").rollback();
+        connection.finishLocal("roll back").rollback();
     }
 
     @Override
     public void close() {
-        if (!closed.compareAndSet(false, true)) {
-            return;
+        connection.close();
+    }
+
+    private SpaceSession session() {
+        return connection.link().session();
+    }
+
+    private List<Delivery> read(
+            String queue, Match match, Duration wait, BiFunction<QueueReader, Scope, List<Delivery>> read) {
+        if (given(wait, "wait").isNegative()) {
+            throw new QSpaceException(Reason.INVALID_ARGUMENT, "The wait is " + wait + "; it cannot be negative");
         }
+        Link link = connection.link();
+        try (QueueReader reader = link.session().openReader(queue, given(match, "match"), Access.ONE_CALL)) {
+            return connection.untilClosed(reader, () -> read.apply(reader, outside ? Scope.AUTO_COMMIT : link.scope()));
+        }
+    }
+
+    /** What is no fault of one destination fails the whole call. */
+    private static Distribution distribute(BiFunction<String, Envelope, Receipt> put, String queue, Envelope envelope) {
         try {
-            QueueReader reader = waiting;
-            if (reader != null) {
-                reader.close();
-            }
-            Link link = begun;
-            if (link != null && link.inLocalTransaction() && link.session().isUsable()) {
-                link.rollback();
-            }
-        } finally {
-            onClose.run();
-        }
-    }
-
-    private Link finishLocal(String verb) {
-        Link link = link();
-        if (begun == null) {
-            throw new QSpaceException(
-                    Reason.TRANSACTION_STATE,
-                    "This connection has no local transaction to " + verb
-                            + "; call begin() first, or leave a global transaction to its manager");
-        }
-        begun = null;
-        return link;
-    }
-
-    private Link link() {
-        requireOpen();
-        return links.get();
-    }
-
-    private void requireOpen() {
-        if (closed.get()) {
-            throw new QSpaceException(Reason.CLOSED, "The connection is closed; open another with connect()");
+            return Distribution.accepted(queue, put.apply(queue, envelope));
+        } catch (QSpaceException refusal) {
+            return switch (refusal.reason()) {
+                case ROLLED_BACK, OUTCOME_UNKNOWN, INTERRUPTED, CLOSED, UNAVAILABLE, TRANSACTION_STATE -> throw refusal;
+                default -> Distribution.refused(queue, refusal);
+            };
         }
     }
 

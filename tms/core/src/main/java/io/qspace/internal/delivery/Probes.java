@@ -23,7 +23,7 @@ final class Probes {
         int place = PLACES[(int) (probe.number() % PLACES.length)];
         Optional<MessageId> affordable = Optional.empty();
         Optional<MessageId> lastResort = Optional.empty();
-        try (QueueReader browser = session.openReader(plan.queue(), plan.match())) {
+        try (QueueReader browser = session.openBrowser(plan.queue(), plan.match())) {
             for (int browsed = 0; place > 0 && browsed < MAX_BROWSED; browsed++) {
                 Delivery next = browser.browse().orElse(null);
                 if (next == null) {

@@ -43,6 +43,17 @@ public final class SortedSlots {
         return chunk.slots[chunk.firstIndexWhere(test)];
     }
 
+    /** Returns the highest slot that passes a test, or {@link Table#NONE}. Every slot before it must pass too. */
+    public int lastWhere(IntPredicate test) {
+        IntPredicate fails = test.negate();
+        int index = firstChunkWhere(fails);
+        int at = index < chunks.size() ? chunks.get(index).firstIndexWhere(fails) : 0;
+        if (at > 0) {
+            return chunks.get(index).slots[at - 1];
+        }
+        return index > 0 ? chunks.get(index - 1).last() : Table.NONE;
+    }
+
     public void add(int slot) {
         if (size == 0 || order.applyAsInt(chunks.get(chunks.size() - 1).last(), slot) < 0) {
             append(slot);

@@ -57,6 +57,10 @@ public final class Table {
         return size;
     }
 
+    public boolean has(int slot) {
+        return used.get(slot);
+    }
+
     /** Returns a copy of the set of slots in use. */
     public BitSet slots() {
         return (BitSet) used.clone();

@@ -1,6 +1,7 @@
 package io.qspace.internal.port;
 
 import io.qspace.api.QueueDefinition;
+import io.qspace.internal.model.BuiltIns;
 import java.time.Instant;
 import java.util.List;
 
@@ -10,15 +11,32 @@ import java.util.List;
  *
  * @param <R> the result
  */
-public sealed interface Command<R> {
+public sealed interface Command<R>
+        permits Command.OnQueue,
+                Command.OnSpace,
+                Command.ListInDoubt,
+                Command.ForceOutcome,
+                Command.ListBranches,
+                Command.Verify,
+                ObjectCommand.OnObject,
+                ObjectCommand.Inquire,
+                MessageCommand.ListMessages,
+                MessageCommand.EditMessages {
     /** Holds a message for each administrative change: who sent it, when, and as its text what. It can only be browsed. */
-    String AUDIT_QUEUE = "SYSTEM.AUDIT.QUEUE";
+    String AUDIT_QUEUE = BuiltIns.AUDIT_QUEUE;
 
     /** Gives a command's result its type. */
     R result(Object value);
 
     /** A command that answers with the state of one queue. */
-    sealed interface OnQueue extends Command<QueueStatus> {
+    sealed interface OnQueue extends Command<QueueStatus>
+            permits DefineQueue,
+                    DeclareQueue,
+                    DescribeQueue,
+                    CreateTemporaryQueue,
+                    DeleteTemporaryQueue,
+                    TopicCommand.Subscribe,
+                    TopicCommand.Leave {
         @Override
         default QueueStatus result(Object value) {
             return (QueueStatus) value;
@@ -31,7 +49,7 @@ public sealed interface Command<R> {
     /** Creates a queue with the default settings, unless it exists. */
     record DeclareQueue(String name) implements OnQueue {}
 
-    /** Describes a queue. An unknown one is an error, unless the URL says {@code autoCreate}. */
+    /** Describes the local queue that a name leads to. An unknown one is an error, unless the URL says {@code autoCreate}. */
     record DescribeQueue(String name) implements OnQueue {}
 
     /** Creates a queue that ends, with its messages, when this session does. Any session may use it. */

@@ -3,6 +3,7 @@ package io.qspace.internal.port;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -28,6 +29,9 @@ public interface QueueReader extends AutoCloseable {
      * meanwhile.
      */
     Optional<Delivery> get(Scope scope, Duration wait);
+
+    /** Like {@link #get}, but dequeues pieces that belong together once all are available, and returns them in order. */
+    List<Delivery> getAll(Gather gather, Scope scope, Duration wait);
 
     /** Sets a message aside until {@link #accept} or {@link #release}. Empty as for {@link #get}. */
     Optional<Claim> claim(Duration wait);

@@ -20,13 +20,29 @@ public interface SpaceSession extends AutoCloseable {
     /** Tells whether the session is open and its space is working. */
     boolean isUsable();
 
+    /** Enqueues a message, or publishes it if the name leads to a topic. */
     Receipt put(String queue, Envelope envelope, Scope scope);
+
+    /**
+     * Enqueues a message for every subscription that wants it, or for none if one cannot take it.
+     *
+     * @param origin what a subscription may know this publisher by, to refuse its messages; empty for nothing
+     */
+    Receipt publish(String topic, Envelope envelope, String origin, Scope scope);
 
     /** Like {@link #put}, but a message that the queue cannot take goes to the space's error queue with the cause. */
     Receipt putOrPark(String queue, Envelope envelope, Scope scope);
 
-    /** Opens a reader, having checked the queue and the selector. */
-    QueueReader openReader(String queue, Match match);
+    /** Opens a reader, having checked the queue and the selector. A model queue is refused with {@code WRONG_OBJECT_TYPE}. */
+    QueueReader openReader(String queue, Match match, Access access);
+
+    default QueueReader openReader(String queue, Match match) {
+        return openReader(queue, match, Access.INPUT);
+    }
+
+    default QueueReader openBrowser(String queue, Match match) {
+        return openReader(queue, match, Access.BROWSE);
+    }
 
     <R> R administer(Command<R> command);
 
@@ -70,7 +86,7 @@ public interface SpaceSession extends AutoCloseable {
     void reset();
 
     /**
-     * Closes the readers, deletes the session's temporary queues and rolls back its local transaction. A branch that is
+     * Closes the readers, leaves the subscriptions, deletes the session's temporary queues and rolls back its local transaction. A branch that is
      * still associated can then only roll back; one that was ended is untouched. Harmless when repeated.
      */
     @Override

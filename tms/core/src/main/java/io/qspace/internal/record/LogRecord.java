@@ -1,17 +1,13 @@
 package io.qspace.internal.record;
 
-import io.qspace.api.QueueDefinition;
 import io.qspace.internal.port.BranchId;
 import java.util.List;
 import java.util.UUID;
 
 /** A fact that changes a space's state. Records name things by number and never by their place in a file. */
 public sealed interface LogRecord {
-    /** Numbers below the limit may be in use for messages, units and queues, even if no record mentions them. */
+    /** Numbers below the limit may be in use for messages, units and objects, even if no record mentions them. */
     record NumbersReserved(long limit) implements LogRecord {}
-
-    /** Creates a queue, or replaces the definition of the one with this id. */
-    record QueueDefined(long queue, QueueDefinition definition) implements LogRecord {}
 
     /** An entry was handed to application code. The end of that delivery cancels this; a crash does not. */
     record Attempted(EntryId entry, boolean alone) implements LogRecord {}
@@ -30,7 +26,12 @@ public sealed interface LogRecord {
      * @param forced an operator decided, so the branch is remembered until {@link Forgotten}
      */
     record Finished(long unit, long time, boolean committed, boolean forced, List<Change> changes)
-            implements LogRecord {}
+            implements LogRecord {
+        /** Returns the record of a change that is no unit's. */
+        public static Finished of(Change change) {
+            return new Finished(0, 0, true, false, List.of(change));
+        }
+    }
 
     /** The coordinator has taken note of a forced outcome. */
     record Forgotten(long unit) implements LogRecord {}

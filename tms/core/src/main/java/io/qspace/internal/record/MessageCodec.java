@@ -3,6 +3,9 @@ package io.qspace.internal.record;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.api.MessageId;
+import io.qspace.api.MessageTypes;
+import io.qspace.api.Persistence;
+import io.qspace.api.Reports;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -17,7 +20,7 @@ public final class MessageCodec {
     private static final int ENQUEUED_AT = 4;
     private static final int SENDER = 5;
     private static final int PRIORITY = 6;
-    private static final int NON_PERSISTENT = 7;
+    private static final int PERSISTENCE = 7;
     private static final int TEXT_CORRELATION_ID = 8;
     private static final int BINARY_CORRELATION_ID = 9;
     private static final int REPLY_TO = 10;
@@ -37,6 +40,21 @@ public final class MessageCodec {
     private static final int FAILURE_ORIGIN = 23;
     private static final int FAILURE_DELIVERIES = 24;
     private static final int FAILURE_CAUSE = 25;
+    private static final int FAILURE_REASON_CODE = 26;
+    private static final int TOPIC = 27;
+    private static final int MESSAGE_TYPE = 28;
+    private static final int FEEDBACK = 29;
+    private static final int REPORTS = 30;
+    private static final int RETURN_CODE = 31;
+    private static final int REPLY_PERSISTENCE = 32;
+    private static final int NEVER_EXPIRES = 33;
+    private static final int SEGMENTABLE = 34;
+    private static final int SEGMENT_OFFSET_PLUS_1 = 35;
+    private static final int LAST_SEGMENT = 36;
+
+    /** A persistence is stored as its index here; a reply's, as that plus one. */
+    private static final List<Persistence> PERSISTENCES =
+            List.of(Persistence.PERSISTENT, Persistence.NON_PERSISTENT, Persistence.QUEUE_DEFAULT);
 
     /** A kind is stored as its index here. */
     private static final List<Failure.Kind> FAILURE_KINDS =
@@ -51,7 +69,7 @@ public final class MessageCodec {
                 .number(ENQUEUED_AT, message.enqueuedAt())
                 .text(SENDER, message.sender())
                 .number(PRIORITY, envelope.priority())
-                .flag(NON_PERSISTENT, !envelope.isPersistent())
+                .number(PERSISTENCE, PERSISTENCES.indexOf(envelope.persistence()))
                 .text(REPLY_TO, envelope.replyTo().orElse(null))
                 .text(FAIL_TO, envelope.failTo().orElse(null))
                 .number(
@@ -64,7 +82,9 @@ public final class MessageCodec {
                 .text(TYPE, envelope.type().orElse(null))
                 .text(GROUP_ID, envelope.groupId().orElse(null))
                 .number(GROUP_SEQUENCE, envelope.groupSequence())
-                .flag(LAST_IN_GROUP, envelope.isLastInGroup());
+                .flag(LAST_IN_GROUP, envelope.isLastInGroup())
+                .text(TOPIC, message.topic());
+        writeOptions(envelope, out);
         envelope.binaryCorrelationId()
                 .ifPresentOrElse(
                         id -> out.bytes(BINARY_CORRELATION_ID, id),
@@ -79,7 +99,7 @@ public final class MessageCodec {
 
     public static StoredMessage decodeMessage(Fields in) {
         Envelope envelope = body(in).priority(in.integer(PRIORITY));
-        envelope = in.flag(NON_PERSISTENT) ? envelope.nonPersistent() : envelope;
+        envelope = in.flag(PERSISTENCE) ? envelope.persistence(at(PERSISTENCES, in.integer(PERSISTENCE))) : envelope;
         envelope = set(envelope, in.optionalText(TEXT_CORRELATION_ID), Envelope::correlationId);
         envelope = set(envelope, in.optionalBytes(BINARY_CORRELATION_ID), Envelope::correlationId);
         envelope = set(envelope, in.optionalText(REPLY_TO), Envelope::replyTo);
@@ -92,7 +112,12 @@ public final class MessageCodec {
         envelope = in.flag(GROUP_SEQUENCE) ? envelope.groupSequence(in.integer(GROUP_SEQUENCE)) : envelope;
         envelope = in.flag(LAST_IN_GROUP) ? envelope.lastInGroup() : envelope;
         envelope = set(envelope, properties(in), Envelope::properties);
-        return new StoredMessage(MessageId.of(in.bytes(ID)), in.number(ENQUEUED_AT), in.text(SENDER), envelope);
+        return new StoredMessage(
+                MessageId.of(in.bytes(ID)),
+                in.number(ENQUEUED_AT),
+                in.text(SENDER),
+                readOptions(envelope, in),
+                in.optionalText(TOPIC));
     }
 
     public static byte[] encode(long number, Failure note) {
@@ -102,6 +127,7 @@ public final class MessageCodec {
                 .text(FAILURE_ORIGIN, note.origin())
                 .number(FAILURE_DELIVERIES, note.deliveryCount())
                 .text(FAILURE_CAUSE, note.cause())
+                .number(FAILURE_REASON_CODE, note.reasonCode())
                 .finish();
     }
 
@@ -110,16 +136,51 @@ public final class MessageCodec {
     }
 
     public static Failure decodeNote(Fields in) {
-        int kind = in.integer(FAILURE_KIND);
-        if (kind < 0 || kind >= FAILURE_KINDS.size()) {
-            throw new IllegalArgumentException("failure kind " + kind + " is unknown");
-        }
         return Failure.of(
-                FAILURE_KINDS.get(kind),
-                MessageId.of(in.bytes(ID)),
-                in.text(FAILURE_ORIGIN),
-                in.integer(FAILURE_DELIVERIES),
-                in.text(FAILURE_CAUSE));
+                        at(FAILURE_KINDS, in.integer(FAILURE_KIND)),
+                        MessageId.of(in.bytes(ID)),
+                        in.text(FAILURE_ORIGIN),
+                        in.integer(FAILURE_DELIVERIES),
+                        in.text(FAILURE_CAUSE))
+                .withReasonCode(in.integer(FAILURE_REASON_CODE));
+    }
+
+    /** Writes what few messages have. */
+    private static void writeOptions(Envelope envelope, FieldWriter out) {
+        int impliedType = envelope.replyTo().isPresent() ? MessageTypes.REQUEST : MessageTypes.DATAGRAM;
+        out.number(MESSAGE_TYPE, envelope.messageType() == impliedType ? 0 : envelope.messageType())
+                .number(FEEDBACK, envelope.feedback())
+                .number(REPORTS, envelope.reports().flags())
+                .number(RETURN_CODE, envelope.returnCode())
+                .number(
+                        REPLY_PERSISTENCE,
+                        envelope.replyPersistence().map(PERSISTENCES::indexOf).orElse(-1) + 1L)
+                .flag(NEVER_EXPIRES, envelope.isNeverExpiring())
+                .flag(SEGMENTABLE, envelope.isSegmentable())
+                .number(SEGMENT_OFFSET_PLUS_1, envelope.segmentOffset().orElse(-1) + 1)
+                .flag(LAST_SEGMENT, envelope.isLastSegment());
+    }
+
+    private static Envelope readOptions(Envelope given, Fields in) {
+        Envelope envelope = in.flag(MESSAGE_TYPE) ? given.messageType(in.integer(MESSAGE_TYPE)) : given;
+        envelope = in.flag(FEEDBACK) ? envelope.feedback(in.integer(FEEDBACK)) : envelope;
+        envelope = in.flag(REPORTS) ? envelope.reports(Reports.ofFlags(in.integer(REPORTS))) : envelope;
+        envelope = in.flag(RETURN_CODE) ? envelope.returnCode(in.number(RETURN_CODE)) : envelope;
+        envelope = in.flag(NEVER_EXPIRES) ? envelope.neverExpires() : envelope;
+        envelope = in.flag(SEGMENTABLE) ? envelope.segmentable() : envelope;
+        if (in.flag(REPLY_PERSISTENCE)) {
+            envelope = envelope.replyPersistence(at(PERSISTENCES, in.integer(REPLY_PERSISTENCE) - 1));
+        }
+        return in.flag(SEGMENT_OFFSET_PLUS_1)
+                ? envelope.segment(in.number(SEGMENT_OFFSET_PLUS_1) - 1, in.flag(LAST_SEGMENT))
+                : envelope;
+    }
+
+    private static <T> T at(List<T> constants, int index) {
+        if (index < 0 || index >= constants.size()) {
+            throw new IllegalArgumentException("none of " + constants + " has the number " + index);
+        }
+        return constants.get(index);
     }
 
     private static Envelope body(Fields in) {

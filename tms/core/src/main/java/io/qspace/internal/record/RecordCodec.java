@@ -8,7 +8,6 @@ import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.record.LogRecord.Prepared;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.record.LogRecord.Reincarnated;
 import java.util.List;
 import java.util.UUID;
@@ -19,14 +18,13 @@ import java.util.UUID;
  * <pre>
  * 1 body              2 number; the rest as in {@link MessageCodec}
  * 2 numbers reserved  2 limit
- * 3 queue defined     2 queue; the rest as in {@link DefinitionCodec}
+ * 3 delivery set      3 paused
  * 4 attempted         2 body, 3 copy, 4 alone
  * 5 prepared          2 unit, 3 time, 4 Xid format, 5 global id, 6 qualifier, 7 owner, 15 changes
  * 6 finished          2 unit, 3 time, 4 committed, 5 forced, 15 changes as in {@link ChangeCodec}
  * 7 forgotten         2 unit
  * 8 audited           3 another record, 15 the put of its audit message
  * 9 reincarnated      2 limit, 3 earlier incarnation
- * 10 delivery set     3 paused
  * </pre>
  */
 public final class RecordCodec {
@@ -36,14 +34,13 @@ public final class RecordCodec {
 
     private static final int BODY = 1;
     private static final int NUMBERS_RESERVED = 2;
-    private static final int QUEUE_DEFINED = 3;
+    private static final int DELIVERY_SET = 3;
     private static final int ATTEMPTED = 4;
     private static final int PREPARED = 5;
     private static final int FINISHED = 6;
     private static final int FORGOTTEN = 7;
     private static final int AUDITED = 8;
     private static final int REINCARNATED = 9;
-    private static final int DELIVERY_SET = 10;
 
     private RecordCodec() {}
 
@@ -64,7 +61,7 @@ public final class RecordCodec {
         long subject = in.number(SUBJECT);
         return switch (in.integer(KIND)) {
             case NUMBERS_RESERVED -> new NumbersReserved(subject);
-            case QUEUE_DEFINED -> new QueueDefined(subject, DefinitionCodec.read(in));
+
             case ATTEMPTED -> new Attempted(new EntryId(subject, in.integer(3)), in.flag(4));
             case PREPARED -> {
                 BranchId branch = new BranchId(in.integer(4), in.bytes(5), in.bytes(6));
@@ -111,9 +108,7 @@ public final class RecordCodec {
                     .number(3, attempted.entry().copy())
                     .flag(4, attempted.alone());
         }
-        if (record instanceof QueueDefined defined) {
-            return DefinitionCodec.write(defined.definition(), start(QUEUE_DEFINED, defined.queue()));
-        }
+
         if (record instanceof NumbersReserved reserved) {
             return start(NUMBERS_RESERVED, reserved.limit());
         }

@@ -2,28 +2,51 @@ package io.qspace.internal.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageId;
+import io.qspace.api.Reports;
 import java.time.Instant;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a message that never changes and that its queue entries share. The envelope's times are absolute. */
-public record StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope) {
-    /** Returns the change that puts this message, stored under a number, on a queue. */
-    public Change.Put putOn(long queue, long number, long note, boolean persistent) {
+public record StoredMessage(
+        MessageId id,
+        long enqueuedAt,
+        String sender,
+        Envelope envelope,
+        @Nullable String topic) {
+    public StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope) {
+        this(id, enqueuedAt, sender, envelope, null);
+    }
+
+    /** Returns the change that puts this message on a queue, as an entry whose body is its stored number. */
+    public Change.Put putOn(long queue, EntryId entry, long note, boolean persistent) {
+        long availableAt = envelope.availableAt().map(Instant::toEpochMilli).orElse(0L);
+        long expiresAt = envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L);
+        int traits = (envelope.reports().dataOn(Reports.Event.EXPIRY).isPresent() ? Change.Put.REPORTS_EXPIRY : 0)
+                | (MessageIds.numberIn(id) != entry.body() ? Change.Put.BORROWED_ID : 0)
+                | (topic != null ? Change.Put.PUBLISHED : 0);
         return new Change.Put(
-                new EntryId(number, 0),
+                entry,
                 queue,
-                envelope.priority(),
+                new Change.Terms(envelope.priority(), availableAt > enqueuedAt ? availableAt : 0, expiresAt),
                 envelope.correlationId().map(StoredMessage::hashOf).orElse(0),
                 envelope.groupId().map(StoredMessage::hashOf).orElse(0),
-                envelope.availableAt()
-                        .map(Instant::toEpochMilli)
-                        .filter(at -> at > enqueuedAt)
-                        .orElse(0L),
-                envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L),
                 note,
+                0,
+                traits,
                 persistent);
+    }
+
+    /** Returns the message as a first delivery from a queue. */
+    public Delivery deliveredFrom(String queue) {
+        Delivery delivery = Delivery.of(queue, envelope)
+                .withId(id)
+                .withEnqueuedAt(Instant.ofEpochMilli(enqueuedAt))
+                .withSender(sender);
+        return topic == null ? delivery : delivery.withTopic(topic);
     }
 
     /** Returns the hash under which a correlation or group id is indexed. Never 0, which stands for none. */

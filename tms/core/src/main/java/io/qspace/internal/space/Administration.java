@@ -1,47 +1,51 @@
 package io.qspace.internal.space;
 
-import io.qspace.api.QSpaceException;
-import io.qspace.api.Reason;
+import io.qspace.internal.model.NativeDefinitions;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.BranchStatus;
 import io.qspace.internal.port.Command.QueueStatus;
+import io.qspace.internal.port.MessageCommand;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.TopicCommand;
 import io.qspace.internal.record.LogRecord.DeliverySet;
 import io.qspace.internal.record.LogRecord.Prepared;
 import io.qspace.internal.state.QueueState;
 import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one session's commands, and owns its temporary queues. */
+/** Hands each of one session's commands to whatever carries it out. */
 final class Administration {
     private final Engine engine;
     private final String principal;
     private final @Nullable String creator;
-    private final Set<QueueState> temporaryQueues = new LinkedHashSet<>();
+    private final Possessions possessions;
 
-    Administration(Engine engine, String principal, @Nullable String creator) {
+    Administration(Engine engine, String principal, @Nullable String creator, Possessions possessions) {
         this.engine = engine;
         this.principal = principal;
         this.creator = creator;
+        this.possessions = possessions;
     }
 
     Object perform(Command<?> command) {
-        if (command instanceof Command.DefineQueue define) {
-            return status(engine.catalog.define(define.definition(), principal));
+        if (command instanceof Command.OnQueue onQueue) {
+            QueueState queue = onQueue(onQueue);
+            long depth = engine.guard.call(queue::depth);
+            return new QueueStatus(NativeDefinitions.viewOf(queue.settings()), depth);
         }
-        if (command instanceof Command.DeclareQueue declare) {
-            return status(engine.catalog.require(declare.name(), principal));
+        if (command instanceof ObjectCommand.OnObject onObject) {
+            return onObject(onObject);
         }
-        if (command instanceof Command.DescribeQueue describe) {
-            return status(engine.catalog.require(describe.name(), creator));
+        if (command instanceof ObjectCommand.Inquire inquire) {
+            return new ObjectAdministration(engine, principal).inquire(inquire);
         }
-        if (command instanceof Command.CreateTemporaryQueue) {
-            return status(engine.guard.call(this::createTemporary));
+        if (command instanceof MessageCommand.ListMessages list) {
+            return new MessageAdministration(engine, principal).list(list);
         }
-        if (command instanceof Command.DeleteTemporaryQueue delete) {
-            return status(engine.guard.call(() -> deleteTemporary(delete.name())));
+        if (command instanceof MessageCommand.EditMessages edit) {
+            return new MessageAdministration(engine, principal).edit(edit);
         }
         if (command instanceof Command.ForceOutcome force) {
             Prepared prepared = engine.branches.force(force.branch(), force.commit(), principal);
@@ -73,13 +77,46 @@ final class Administration {
                 .toList()));
     }
 
-    /** Under the lock. */
-    void deleteTemporaryQueues() {
-        for (QueueState queue : temporaryQueues) {
-            engine.state.deleteTemporary(queue);
-            engine.readers.wakeAll(queue);
+    private QueueState onQueue(Command.OnQueue command) {
+        if (command instanceof Command.DefineQueue define) {
+            engine.catalog.define(define.definition(), principal);
+            return engine.catalog.requireLocal(define.definition().name());
         }
-        temporaryQueues.clear();
+        if (command instanceof Command.DeclareQueue declare) {
+            return engine.routes.toQueue(declare.name(), principal).queue();
+        }
+        if (command instanceof Command.DescribeQueue describe) {
+            return engine.routes.toQueue(describe.name(), creator).queue();
+        }
+        if (command instanceof Command.DeleteTemporaryQueue delete) {
+            return possessions.deleteTemporaryQueue(delete.name());
+        }
+        if (command instanceof TopicCommand.Subscribe subscribe) {
+            return engine.routes.toQueue(possessions.subscribe(subscribe), null).queue();
+        }
+        if (command instanceof TopicCommand.Leave leave) {
+            return possessions.leave(leave.queue());
+        }
+        return engine.catalog.requireLocal(possessions.createTemporaryQueue());
+    }
+
+    private ObjectCommand.ObjectReport onObject(ObjectCommand.OnObject command) {
+        ObjectAdministration objects = new ObjectAdministration(engine, principal);
+        if (command instanceof ObjectCommand.Define define) {
+            return objects.define(define);
+        }
+        if (command instanceof ObjectCommand.Alter alter) {
+            return objects.alter(alter);
+        }
+        if (command instanceof ObjectCommand.Delete delete) {
+            return objects.delete(delete);
+        }
+        if (command instanceof ObjectCommand.Clear clear) {
+            new MessageAdministration(engine, principal).clear(clear.queue());
+            return objects.describe(ObjectKind.LOCAL_QUEUE, clear.queue());
+        }
+        ObjectCommand.CreateDynamicQueue create = (ObjectCommand.CreateDynamicQueue) command;
+        return objects.describe(ObjectKind.LOCAL_QUEUE, possessions.createDynamicQueue(create.model(), create.name()));
     }
 
     private void resumeDelivery() {
@@ -97,32 +134,6 @@ final class Administration {
                 Instant.ofEpochMilli(branch.since),
                 engine.state.isInherited(branch.unit.id),
                 branch.unit.contents());
-    }
-
-    private QueueState createTemporary() {
-        QueueState queue = engine.catalog.createTemporary();
-        temporaryQueues.add(queue);
-        return queue;
-    }
-
-    private QueueState deleteTemporary(String name) {
-        QueueState queue = engine.catalog.require(name, null);
-        if (!temporaryQueues.contains(queue)) {
-            throw new QSpaceException(
-                    Reason.QUEUE_IN_USE,
-                    "Queue " + name
-                            + " is no temporary queue of this connection; delete it through the one that made it");
-        }
-        if (engine.readers.hasReaders(queue)) {
-            throw new QSpaceException(Reason.QUEUE_IN_USE, "Queue " + name + " has readers; close them first");
-        }
-        temporaryQueues.remove(queue);
-        engine.state.deleteTemporary(queue);
-        return queue;
-    }
-
-    private QueueStatus status(QueueState queue) {
-        return engine.guard.call(() -> new QueueStatus(queue.definition(), queue.depth()));
     }
 
     private static BranchStatus status(Prepared prepared, Outcome outcome) {

@@ -1,12 +1,10 @@
 package io.qspace.internal.space;
 
 import io.qspace.api.Envelope;
-import io.qspace.internal.port.Command;
+import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.LogRecord;
 import io.qspace.internal.record.LogRecord.Audited;
-import io.qspace.internal.state.QueueState;
-import java.util.Objects;
 
 /** Writes the audit trail. A deed shares its record with the change that it describes, so neither exists alone. */
 final class Audit {
@@ -42,8 +40,8 @@ final class Audit {
 
     /** Returns the change that adds an entry as part of a unit. Under the lock. */
     Change.Put put(Unit unit, Deed deed) {
-        QueueState trail = Objects.requireNonNull(engine.catalog.find(Command.AUDIT_QUEUE));
-        Draft draft = new Draft(Envelope.text(deed.what()), deed.who(), engine.clock.millis(), engine.numbers);
-        return engine.placement.place(unit, draft, trail, null);
+        Draft draft = Draft.of(Envelope.text(Texts.wellFormed(deed.what())), deed.who(), engine);
+        engine.store.write(unit, draft.number(), draft.record());
+        return draft.putOn(engine.state.builtInQueue(BuiltIns.AUDIT_QUEUE), 0, 0);
     }
 }

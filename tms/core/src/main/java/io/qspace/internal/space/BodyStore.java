@@ -1,12 +1,13 @@
 package io.qspace.internal.space;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.log.Log;
+import io.qspace.internal.record.Change;
 import io.qspace.internal.record.Fields;
 import io.qspace.internal.record.MessageCodec;
-import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.Bodies.Stored;
 import io.qspace.internal.state.Entry;
@@ -104,11 +105,18 @@ final class BodyStore {
     }
 
     private static Delivery deliveryOf(Entry entry, Fields fields) {
-        StoredMessage message = MessageCodec.decodeMessage(fields);
-        return Delivery.of(entry.queue().name(), message.envelope())
-                .withId(message.id())
-                .withEnqueuedAt(Instant.ofEpochMilli(message.enqueuedAt()))
-                .withSender(message.sender())
+        Delivery delivery = MessageCodec.decodeMessage(fields)
+                .deliveredFrom(entry.queue().name())
                 .withDeliveryCount(entry.attempts().next());
+        return entry.edited() ? delivery.withEnvelope(withTerms(delivery.envelope(), entry.terms())) : delivery;
+    }
+
+    private static Envelope withTerms(Envelope stored, Change.Terms terms) {
+        Envelope envelope = stored.priority(terms.priority());
+        envelope =
+                terms.availableAt() == 0 ? envelope : envelope.availableAt(Instant.ofEpochMilli(terms.availableAt()));
+        return terms.expiresAt() == 0
+                ? envelope.neverExpires()
+                : envelope.expiresAt(Instant.ofEpochMilli(terms.expiresAt()));
     }
 }

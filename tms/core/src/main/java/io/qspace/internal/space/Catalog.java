@@ -1,85 +1,122 @@
 package io.qspace.internal.space;
 
+import static io.qspace.internal.model.QueueAttributes.LARGEST_BODY_BYTES;
+import static io.qspace.internal.model.QueueAttributes.MAXMSGL;
+
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.NativeDefinitions;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command.QueueStatus;
-import io.qspace.internal.record.LogRecord.QueueDefined;
+import io.qspace.internal.state.Definitions;
+import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
-import io.qspace.internal.state.SpaceState;
-import io.qspace.internal.state.SystemQueues;
-import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, creates and alters queues. Its monitor keeps two changes to one name from crossing on their way to disk. */
+/**
+ * Finds queues, and commits changes to objects. Its monitor keeps two changes from crossing on their way to disk, so each
+ * is planned against a state that has the one before.
+ */
 final class Catalog {
-    private static final String RESERVED_PREFIX = "SYSTEM.";
+    static final String RESERVED_PREFIX = "SYSTEM.";
 
-    private final String spaceName;
-    private final Journal journal;
-    private final SpaceState state;
-    private final Numbers numbers;
-    private final Audit audit;
+    private final Engine engine;
+    private final Definitions definitions;
 
-    Catalog(String spaceName, Journal journal, SpaceState state, Numbers numbers, Audit audit) {
-        this.spaceName = spaceName;
-        this.journal = journal;
-        this.state = state;
-        this.numbers = numbers;
-        this.audit = audit;
+    Catalog(Engine engine) {
+        this.engine = engine;
+        this.definitions = engine.state.definitions();
     }
 
-    void createSystemQueues() {
-        for (QueueDefinition definition : SystemQueues.ALL) {
-            if (find(definition.name()) == null) {
-                journal.commit(new QueueDefined(numbers.next(), definition));
-            }
+    /** Finds a local queue by its own name. Needs no lock. */
+    @Nullable
+    QueueState find(String name) {
+        QueueState queue = definitions.queueNamed(name);
+        return queue == null || queue.isEnding() ? null : queue;
+    }
+
+    /** Finds an object of exactly this kind. Needs no lock. */
+    Stored require(ObjectKind kind, String name) {
+        Stored found = definitions
+                .named(kind, name)
+                .orElseThrow(() -> kind.isQueue()
+                        ? unknown(name)
+                        : new QSpaceException(
+                                Reason.UNKNOWN_OBJECT,
+                                "Space %s has no %s %s; check the name's spelling and case"
+                                        .formatted(engine.identity().name(), kind.noun(), name)));
+        if (found.definition().kind() != kind) {
+            throw new QSpaceException(
+                    Reason.WRONG_OBJECT_TYPE,
+                    "%s is a %s and no %s; use the command for its kind"
+                            .formatted(name, found.definition().kind().keyword(), kind.keyword()));
         }
+        return found;
     }
 
-    QueueState errorQueue() {
-        return Objects.requireNonNull(find(QueueDefinition.SPACE_ERROR_QUEUE));
-    }
-
-    @Nullable
-    QueueState find(@Nullable String name) {
-        return name == null ? null : state.queueNamed(name);
-    }
-
-    /** Finds a queue, creating it if a creator is given and the name is one that users may choose. */
-    @Nullable
-    QueueState find(String name, @Nullable String creator) {
+    /** Finds a local queue by its own name. Needs no lock. */
+    QueueState requireLocal(String name) {
+        require(ObjectKind.LOCAL_QUEUE, name);
         QueueState queue = find(name);
-        if (queue != null) {
-            return queue;
-        }
-        QueueDefinition checked = QueueDefinition.named(name);
-        return creator != null && !name.startsWith(RESERVED_PREFIX) ? createIfMissing(checked, creator) : null;
-    }
-
-    QueueState require(String name, @Nullable String creator) {
-        QueueState queue = find(name, creator);
         if (queue == null) {
             throw unknown(name);
         }
         return queue;
     }
 
-    QueueState define(QueueDefinition definition, String who) {
-        if (definition.name().startsWith(RESERVED_PREFIX)) {
+    /** Creates a queue with the native API's defaults, unless the name is taken or is not one that users may choose. */
+    void declare(String name, String who) {
+        if (definitions.named(ObjectKind.LOCAL_QUEUE, name).isEmpty() && !name.startsWith(RESERVED_PREFIX)) {
+            Definition queue = NativeDefinitions.create(QueueDefinition.named(name));
+            revise(who, revision -> {
+                if (definitions.named(ObjectKind.LOCAL_QUEUE, name).isEmpty()) {
+                    revision.create(queue, true);
+                }
+                return queue;
+            });
+        }
+    }
+
+    /** Creates a queue, or gives an existing one these settings. */
+    void define(QueueDefinition settings, String who) {
+        String name = settings.name();
+        if (name.startsWith(RESERVED_PREFIX)) {
             throw new QSpaceException(
                     Reason.INVALID_NAME,
                     "Queue %s cannot be defined: names that start with %s belong to the space; choose another"
-                            .formatted(definition.name(), RESERVED_PREFIX));
+                            .formatted(name, RESERVED_PREFIX));
         }
-        return write(definition, who);
+        revise(who, revision -> {
+            if (definitions.named(ObjectKind.LOCAL_QUEUE, name).isEmpty()) {
+                revision.create(NativeDefinitions.create(settings), true);
+            } else {
+                Stored queue = require(ObjectKind.LOCAL_QUEUE, name);
+                revision.alter(queue, NativeDefinitions.apply(settings, queue.definition()));
+            }
+            // Whoever asks for large bodies should not be stopped by a limit that no one has chosen.
+            Stored space = require(ObjectKind.SPACE, "");
+            if (!space.definition().has(MAXMSGL)
+                    && settings.maxBodyBytes() > space.definition().get(MAXMSGL)) {
+                revision.alter(space, space.definition().with(MAXMSGL, (long) LARGEST_BODY_BYTES));
+            }
+            return settings;
+        });
     }
 
-    /** Under the lock. */
-    QueueState createTemporary() {
-        long number = numbers.next();
-        state.apply(new QueueDefined(number, QueueDefinition.named(QueueStatus.temporaryName(number))));
-        return state.queue(number);
+    /** Plans changes under the lock, and commits them unless the plan throws. Returns what the plan does. */
+    synchronized <T> T revise(String who, Function<Revision, T> plan) {
+        Revision revision = new Revision(engine, who);
+        T result = engine.guard.call(() -> {
+            engine.guard.requireWorking();
+            T planned = plan.apply(revision);
+            revision.append();
+            return planned;
+        });
+        revision.await();
+        return result;
     }
 
     QSpaceException unknown(String name) {
@@ -89,21 +126,17 @@ final class Catalog {
                         ? "names that start with " + RESERVED_PREFIX + " belong to the space; choose another"
                         : "check the name's spelling and case, define the queue, or add autoCreate=true to the URL";
         return new QSpaceException(
-                Reason.UNKNOWN_QUEUE, "Space %s has no queue %s; %s".formatted(spaceName, name, advice));
+                Reason.UNKNOWN_QUEUE,
+                "Space %s has no queue %s; %s".formatted(engine.identity().name(), name, advice));
     }
 
-    private synchronized QueueState createIfMissing(QueueDefinition definition, String who) {
-        QueueState queue = find(definition.name());
-        return queue != null ? queue : write(definition, who);
-    }
-
-    private synchronized QueueState write(QueueDefinition definition, String who) {
-        QueueState queue = find(definition.name());
-        if (queue == null || !queue.definition().equals(definition)) {
-            audit.commit(
-                    new QueueDefined(queue == null ? numbers.next() : queue.id(), definition),
-                    new Audit.Deed(who, (queue == null ? "Created " : "Altered ") + definition));
+    /** Refuses the use of a queue that was there when it was looked up. */
+    void requireAlive(QueueState queue) {
+        if (queue.isEnding()) {
+            throw Refusals.of(
+                    Reason.UNKNOWN_QUEUE,
+                    Refusals.QUEUE_DELETED,
+                    "Queue " + queue.name() + " has been deleted; use another, or define it again");
         }
-        return Objects.requireNonNull(find(definition.name()));
     }
 }

@@ -1,45 +1,74 @@
 package io.qspace.internal.space;
 
 import io.qspace.api.Envelope;
-import io.qspace.api.MessageId;
 import io.qspace.api.QSpaceException;
+import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.record.Change;
+import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.MessageCodec;
 import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.state.QueueState;
-import io.qspace.internal.state.SystemQueues;
 import java.time.Instant;
 
-/** A new message, numbered and encoded before the lock is taken. Immutable. */
+/** A new message, numbered and encoded, usually before the lock is taken. Immutable. */
 final class Draft {
     private static final int MAX_HEADER_BYTES = 1 << 20;
 
-    final long number;
-    final MessageId id;
-    final long time;
-    final Envelope envelope;
-    final byte[] record;
+    private final long number;
     private final StoredMessage message;
+    private final byte[] record;
 
-    Draft(Envelope given, String sender, long now, Numbers numbers) {
-        int bodyBytes = given.body().remaining();
-        if (bodyBytes > SystemQueues.LARGEST_BODY_BYTES) {
-            throw tooLarge("body", bodyBytes, SystemQueues.LARGEST_BODY_BYTES, "split it or send a reference to it");
+    /** The envelope's times may be relative. */
+    Draft(long number, StoredMessage given) {
+        int bodyBytes = given.envelope().body().remaining();
+        if (bodyBytes > QueueAttributes.LARGEST_BODY_BYTES) {
+            throw tooLarge("body", bodyBytes, QueueAttributes.LARGEST_BODY_BYTES, "split it or send a reference to it");
         }
-        number = numbers.next();
-        id = numbers.messageId(number);
-        time = now;
-        envelope = withAbsoluteTimes(given, now);
-        message = new StoredMessage(id, now, sender, envelope);
+        this.number = number;
+        message = new StoredMessage(
+                given.id(),
+                given.enqueuedAt(),
+                given.sender(),
+                withAbsoluteTimes(given.envelope(), given.enqueuedAt()),
+                given.topic());
         record = MessageCodec.encode(number, message);
         if (record.length - bodyBytes > MAX_HEADER_BYTES) {
             throw tooLarge("properties and ids", record.length - bodyBytes, MAX_HEADER_BYTES, "move them to the body");
         }
     }
 
-    Change.Put putOn(QueueState queue, long note) {
-        return message.putOn(queue.id(), number, note, envelope.isPersistent() && !queue.isTemporary());
+    /** Drafts a message that is sent now, with an id of its own. */
+    static Draft of(Envelope envelope, String sender, Engine engine) {
+        long number = engine.numbers.next();
+        return new Draft(
+                number, new StoredMessage(engine.numbers.messageId(number), engine.clock.millis(), sender, envelope));
+    }
+
+    long number() {
+        return number;
+    }
+
+    StoredMessage message() {
+        return message;
+    }
+
+    Envelope envelope() {
+        return message.envelope();
+    }
+
+    byte[] record() {
+        return record;
+    }
+
+    /** Returns the change that makes this copy of the message an entry of a queue. */
+    Change.Put putOn(QueueState queue, int copy, long note) {
+        Change.Put put = message.putOn(
+                queue.id(), new EntryId(number, copy), note, envelope().isPersistent() && !queue.isTemporary());
+        // Only a queue that is sorted by time pays for every entry's having one.
+        boolean byTime = queue.settings().order().contains(QueueDefinition.Order.TIME);
+        return byTime ? put.dated(envelope().availableAt().map(Times::of).orElse(message.enqueuedAt())) : put;
     }
 
     private static Envelope withAbsoluteTimes(Envelope given, long now) {

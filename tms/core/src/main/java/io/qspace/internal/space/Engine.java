@@ -2,21 +2,17 @@ package io.qspace.internal.space;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.qspace.api.QSpaceException;
 import io.qspace.internal.log.Log;
 import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
-import io.qspace.internal.record.Change;
-import io.qspace.internal.record.LogRecord.Finished;
-import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
-import io.qspace.internal.state.StateListener;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;
-import java.util.List;
 
 /**
  * One open space: its parts, wired together, and its life from recovery to close. Thread-safe.
@@ -39,7 +35,14 @@ public final class Engine implements Closeable {
     final Numbers numbers;
     final BodyStore store;
     final Catalog catalog;
+    final Routes routes;
+    final Topics topics;
     final Placement placement;
+    final Reporter reporter;
+    final Triggers triggers;
+    final Alarms alarms;
+    final Handles handles;
+    final Chores chores;
     final PendingKeys pendingKeys;
     final Units units;
     final Rollbacks rollbacks;
@@ -71,15 +74,22 @@ public final class Engine implements Closeable {
         BodyCache cache = new BodyCache(environment.cacheBytes());
         store = new BodyStore(guard, journal, log, state.bodies(), cache);
         audit = new Audit(this);
-        catalog = new Catalog(identity.name(), journal, state, numbers, audit);
-        placement = new Placement(catalog, store, numbers);
+        catalog = new Catalog(this);
+        routes = new Routes(this);
+        topics = new Topics(this);
+        placement = new Placement(this);
+        reporter = new Reporter(this);
+        triggers = new Triggers(this);
+        alarms = new Alarms(this);
+        handles = new Handles(triggers);
+        chores = new Chores(this);
         pendingKeys = new PendingKeys(guard);
         holds = new Holds(state.entries(), timers::wakeBy);
         units = new Units(journal, state, numbers, pendingKeys, holds, clock);
         rollbacks = new Rollbacks(this);
         branches = new Branches(this);
         reclaimer = new Reclaimer(this);
-        state.listen(new Wakeups(readers, timers, cache));
+        state.listen(new Wakeups(this, cache));
     }
 
     /** Recovers the space on a disk, or creates one of this name. The caller must have the disk to itself. */
@@ -88,8 +98,8 @@ public final class Engine implements Closeable {
         try {
             Engine engine = new Engine(storage);
             engine.numbers.reserve();
-            engine.catalog.createSystemQueues();
             engine.guard.run(engine.branches::restore);
+            engine.guard.run(engine.triggers::restore);
             engine.rollbacks.afterCrash();
             engine.room.replenish();
             if (storage.state().isDeliveryPaused()) {
@@ -125,8 +135,9 @@ public final class Engine implements Closeable {
     public long tick() {
         long now = clock.millis();
         numbers.reserve();
-        journal.await(guard.call(() -> expire(now)));
+        new Expiry(this).remove(now, TICK_BATCH);
         long nextTimeout = branches.timeOut(now);
+        chores.finish();
         return guard.call(() -> {
             state.outcomes().forgetOld(now);
             long nextKeys = state.keys().forgetEnded(now, TICK_BATCH) ? now : Times.NEVER;
@@ -150,6 +161,7 @@ public final class Engine implements Closeable {
     /** Stops the space and seals its log. What is not committed or prepared by now is undone. */
     @Override
     public void close() throws IOException {
+        finishChores();
         boolean wasWorking = guard.close();
         timers.join();
         maintenance.join();
@@ -169,15 +181,13 @@ public final class Engine implements Closeable {
         return new SpaceStatus(identity, state.isDeliveryPaused(), state.messages());
     }
 
-    private long expire(long now) {
-        state.entries().advance(now);
-        List<Change> removals = state.entries().takeExpired(TICK_BATCH).stream()
-                .<Change>map(entry -> new Change.Take(entry.id(), entry.persistent()))
-                .toList();
-        Finished record = new Finished(0, now, true, false, removals);
-        return removals.stream().anyMatch(Change::persistent)
-                ? journal.append(record)
-                : journal.applyNow(() -> state.apply(record));
+    /** A tool's last enqueue may have raised an event. */
+    private void finishChores() {
+        try {
+            chores.finish();
+        } catch (QSpaceException e) {
+            LOG.log(WARNING, "Space " + identity.name() + " closes without its last events", e);
+        }
     }
 
     /** Commits can go on while reclaiming fails, so that is tried again and is no reason to stop. */
@@ -192,22 +202,5 @@ public final class Engine implements Closeable {
             reclaimFailing = true;
         }
         return Times.NEVER;
-    }
-
-    private record Wakeups(Readers readers, Worker timers, BodyCache cache) implements StateListener {
-        @Override
-        public void ready(QueueState queue, int slot) {
-            readers.ready(queue, slot);
-        }
-
-        @Override
-        public void dueAt(long time) {
-            timers.wakeBy(time);
-        }
-
-        @Override
-        public void bodyFreed(long number) {
-            cache.remove(number);
-        }
     }
 }

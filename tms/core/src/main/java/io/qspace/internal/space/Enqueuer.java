@@ -1,9 +1,12 @@
 package io.qspace.internal.space;
 
+import static io.qspace.internal.model.QueueAttributes.IDEMWIN;
+
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
+import io.qspace.api.Reports;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.KeyHash;
@@ -19,6 +22,7 @@ final class Enqueuer {
 
     private final Engine engine;
     private final LocalSession session;
+    private final Consignor consignor;
 
     private record Result(Receipt receipt, long ticket) {}
 
@@ -27,23 +31,29 @@ final class Enqueuer {
     Enqueuer(Engine engine, LocalSession session) {
         this.engine = engine;
         this.session = session;
+        this.consignor = new Consignor(engine, session.principal, session.creator);
     }
 
-    Receipt put(String name, Envelope envelope, Scope scope, boolean orPark) {
-        QueueState queue = orPark ? engine.catalog.find(name, session.creator) : requireFitting(name, envelope);
-        Draft draft = new Draft(envelope, session.principal, engine.clock.millis(), engine.numbers);
-        if (session.creator != null) {
-            // Now, because a notice may be sent where there is no session to ask.
-            envelope.replyTo().ifPresent(replies -> engine.catalog.find(replies, session.creator));
-            envelope.failTo().ifPresent(failures -> engine.catalog.find(failures, session.creator));
-        }
-        Key key = queue == null ? null : keyOf(envelope, queue);
+    Receipt put(String address, Envelope envelope, Scope scope) {
+        return put(consignor.consign(address, envelope), scope, false);
+    }
+
+    Receipt putOrPark(String address, Envelope envelope, Scope scope) {
+        return put(consignor.consignOrNote(address, envelope, null), scope, true);
+    }
+
+    Receipt publish(String topic, Envelope envelope, String origin, Scope scope) {
+        return put(consignor.publish(topic, envelope, origin), scope, false);
+    }
+
+    private Receipt put(Consignment consignment, Scope scope, boolean orPark) {
+        Key key = keyOf(consignment);
         while (true) {
-            Optional<Result> added = engine.guard.call(() -> add(name, draft, key, scope, orPark));
+            Optional<Result> added = engine.guard.call(() -> add(consignment, key, scope, orPark));
             if (added.isPresent()) {
                 return finish(added.get());
             }
-            makeRoom(draft, scope);
+            makeRoom(bytesNeeded(consignment), scope);
         }
     }
 
@@ -55,15 +65,9 @@ final class Enqueuer {
         return result.receipt();
     }
 
-    private QueueState requireFitting(String name, Envelope envelope) {
-        QueueState queue = engine.catalog.require(name, session.creator);
-        Placement.requireFit(queue, envelope);
-        return queue;
-    }
-
-    private void makeRoom(Draft draft, Scope scope) {
+    private void makeRoom(int bytes, Scope scope) {
         try {
-            engine.room.make(draft.record.length);
+            engine.room.make(bytes);
         } catch (QSpaceException full) {
             engine.guard.run(() -> {
                 Unit transaction = session.transactionFor(scope);
@@ -76,30 +80,48 @@ final class Enqueuer {
     }
 
     /** Under the lock. Empty if room must first be made on disk. */
-    private Optional<Result> add(String name, Draft draft, @Nullable Key key, Scope scope, boolean orPark) {
-        Instant now = Instant.ofEpochMilli(draft.time);
+    private Optional<Result> add(Consignment consignment, @Nullable Key key, Scope scope, boolean orPark) {
+        Draft first = consignment.first();
+        long time = first.message().enqueuedAt();
+        Instant now = Instant.ofEpochMilli(time);
         Unit transaction = session.transactionFor(scope);
-        long original = key == null ? 0 : earlierUse(key.hash(), name, transaction, draft.time);
+        long original = key == null ? 0 : earlierUse(key.hash(), consignment.address(), transaction, time);
         if (original != 0) {
             return Optional.of(new Result(Receipt.duplicateOf(engine.numbers.messageId(original), now), Journal.DONE));
         }
-        QueueState admitted = orPark ? null : engine.placement.admit(name, draft.envelope);
-        if (!engine.room.admits(draft.record.length)) {
+        if (!orPark) {
+            engine.placement.admit(consignment);
+        }
+        if (!engine.room.admits(bytesNeeded(consignment))) {
             return Optional.empty();
         }
-
-        Unit unit = transaction != null ? transaction : engine.units.begin(session.principal);
-        unit.requireRoom();
-        unit.changes.add(
-                admitted == null
-                        ? engine.placement.placeOrPark(unit, draft, name, null)
-                        : engine.placement.place(unit, draft, admitted, null));
+        Unit unit = engine.units.joinOrBegin(
+                transaction, session.principal, consignment.drafts().size());
+        if (orPark) {
+            engine.placement.placeOrPark(unit, unit.changes, consignment, null);
+        } else {
+            engine.placement.place(unit, unit.changes, consignment, null);
+        }
+        if (!consignment.isPublication()) {
+            consignment.queues().forEach(queue -> engine.handles.noteOutput(queue, session));
+        }
         if (key != null) {
-            long until = Times.after(draft.time, key.window());
-            engine.pendingKeys.add(unit, new Change.Remember(key.hash(), draft.number, until));
+            engine.pendingKeys.add(
+                    unit, new Change.Remember(key.hash(), first.number(), Times.after(time, key.window())));
         }
         long ticket = transaction != null ? Journal.DONE : engine.units.commit(unit);
-        return Optional.of(new Result(Receipt.of(draft.id, now), ticket));
+        return Optional.of(new Result(Receipt.of(first.message().id(), now), ticket));
+    }
+
+    /** A report of arrival may repeat the body. */
+    private static int bytesNeeded(Consignment consignment) {
+        boolean twice = consignment
+                .first()
+                .envelope()
+                .reports()
+                .dataOn(Reports.Event.ARRIVAL)
+                .isPresent();
+        return (int) Math.min(Integer.MAX_VALUE, (twice ? 2L : 1L) * consignment.storedBytes());
     }
 
     /**
@@ -128,10 +150,21 @@ final class Enqueuer {
         }
     }
 
-    private static @Nullable Key keyOf(Envelope envelope, QueueState queue) {
-        return envelope.idempotencyKey()
-                .map(key ->
-                        new Key(KeyHash.of(queue.id(), key), queue.definition().idempotencyWindow()))
-                .orElse(null);
+    /** A topic has no id and no window of its own, so its keys are told apart by its name, for the usual time. */
+    private static @Nullable Key keyOf(Consignment consignment) {
+        String key = consignment.first().envelope().idempotencyKey().orElse(null);
+        String topic = consignment.first().message().topic();
+        if (key == null || consignment.refusal() != null) {
+            return null;
+        }
+        if (topic != null) {
+            return new Key(
+                    KeyHash.of(0, topic.length() + ":" + topic + key),
+                    Duration.ofMillis(IDEMWIN.read(IDEMWIN.initial())));
+        }
+        QueueState queue = consignment.queues().get(0);
+        return new Key(
+                KeyHash.of(queue.id(), key),
+                Duration.ofMillis(queue.definition().get(IDEMWIN)));
     }
 }

@@ -1,5 +1,7 @@
 package io.qspace.internal.space;
 
+import static io.qspace.internal.index.Table.NONE;
+
 import io.qspace.api.Delivery;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
@@ -9,6 +11,7 @@ import io.qspace.internal.selector.Selector;
 import io.qspace.internal.state.Entries;
 import io.qspace.internal.state.Place;
 import io.qspace.internal.state.QueueState;
+import io.qspace.internal.state.Ready;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,8 @@ final class Filter {
     private final @Nullable Selector selector;
     private final @Nullable MessageId messageId;
     private final @Nullable String correlationId;
+    private final @Nullable String groupId;
+    private final int group;
     private final long body;
     private final int correlation;
 
@@ -28,25 +33,38 @@ final class Filter {
         correlationId = match.correlationId()
                 .or(() -> parsed.flatMap(Selector::correlationId))
                 .orElse(null);
+        groupId = match.groupId().orElse(null);
+        group = groupId == null ? 0 : StoredMessage.hashOf(groupId);
         body = messageId == null ? 0 : MessageIds.numberIn(messageId);
         correlation = correlationId == null ? 0 : StoredMessage.hashOf(correlationId);
     }
 
     boolean takesAll() {
-        return selector == null && messageId == null && correlationId == null;
+        return selector == null && messageId == null && correlationId == null && groupId == null;
     }
 
     /** Returns the first readable entry after a place that might match, or NONE. */
     int candidateAfter(Place place, QueueState queue, Entries entries) {
-        if (messageId != null) {
+        Ready ready = queue.ready();
+        if (messageId != null && !queue.tally().hasBorrowedIds()) {
             return entries.readyWithBody(queue, body, place);
         }
-        return correlationId != null ? queue.readyAfter(place, correlation) : queue.readyAfter(place);
+        if (groupId != null) {
+            return ready.groups().after(place, group);
+        }
+        int slot = correlationId != null ? ready.after(place, correlation) : ready.after(place);
+        while (slot != NONE && !isCandidate(slot, entries)) {
+            slot = ready.after(entries.placeOf(slot));
+        }
+        return slot;
     }
 
     boolean isCandidate(int slot, Entries entries) {
         if (messageId != null) {
-            return entries.bodyOf(slot) == body;
+            return entries.mayHaveId(slot, body);
+        }
+        if (groupId != null) {
+            return entries.groupOf(slot) == group;
         }
         return correlationId == null || entries.correlationOf(slot) == correlation;
     }
@@ -55,6 +73,8 @@ final class Filter {
         return (messageId == null || messageId.equals(delivery.id()))
                 && (correlationId == null
                         || correlationId.equals(delivery.correlationId().orElse(null)))
+                && (groupId == null
+                        || groupId.equals(delivery.envelope().groupId().orElse(null)))
                 && (selector == null || selector.matches(delivery));
     }
 }

@@ -1,15 +1,22 @@
 package io.qspace.internal.space;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.MessageTypes;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.api.Reports;
+import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.QueueReader.Claim;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.record.LogRecord.Attempted;
 import io.qspace.internal.space.Search.Found;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +28,12 @@ final class LocalReader implements QueueReader {
     private final LocalSession session;
     private final Search search;
 
-    private @Nullable Found claimed;
+    private List<Found> claimed = List.of();
     private @Nullable Dequeued last;
+
+    private interface Finder {
+        List<Found> hold(@Nullable Unit transaction, Duration wait);
+    }
 
     private record Dequeued(Taken taken, Delivery delivery) {}
 
@@ -35,20 +46,18 @@ final class LocalReader implements QueueReader {
 
     @Override
     public Optional<Delivery> get(Scope scope, Duration wait) {
-        Unit transaction = guard.call(() -> transactionUnlessClosed(scope)).orElse(null);
-        Optional<Found> found = claim(transaction, wait);
-        if (found.isEmpty()) {
-            return Optional.empty();
-        }
-        Optional<Long> ticket =
-                guard.call(() -> search.isClosed() ? Optional.empty() : Optional.of(take(scope, transaction)));
-        ticket.ifPresent(engine.journal::await);
-        return ticket.map(done -> found.get().delivery());
+        return dequeue(scope, wait, this::holdOne).stream().findFirst();
+    }
+
+    @Override
+    public List<Delivery> getAll(Gather gather, Scope scope, Duration wait) {
+        return dequeue(scope, wait, (transaction, remaining) -> search.holdAll(gather, transaction, remaining));
     }
 
     @Override
     public Optional<Claim> claim(Duration wait) {
-        return claim(null, wait)
+        return claim(null, wait, this::holdOne).stream()
+                .findFirst()
                 .map(found ->
                         new Claim(found.delivery(), found.entry().attempts().suspect()));
     }
@@ -61,9 +70,11 @@ final class LocalReader implements QueueReader {
     @Override
     public void release() {
         guard.run(() -> {
-            if (claimed != null) {
-                engine.state.entries().offer(claimed.entry().slot());
-                claimed = null;
+            if (!claimed.isEmpty()) {
+                claimed.forEach(
+                        found -> engine.state.entries().offer(found.entry().slot()));
+                claimed = List.of();
+                search.leaveGroup();
             }
         });
     }
@@ -80,7 +91,7 @@ final class LocalReader implements QueueReader {
 
     @Override
     public void fail(String cause) {
-        String bounded = Placement.bounded(cause);
+        String bounded = Texts.cause(cause);
         mark(taken -> taken.cause = bounded);
     }
 
@@ -94,9 +105,17 @@ final class LocalReader implements QueueReader {
         Optional<Delivery> request = guard.call(() -> Optional.ofNullable(last).map(Dequeued::delivery));
         if (request.isPresent()) {
             Envelope addressed = Replies.answering(request.get(), notice);
-            Draft draft = new Draft(addressed, session.principal, engine.clock.millis(), engine.numbers);
+            Envelope asked = request.get().envelope();
+            Taken.Rejection rejection = new Taken.Rejection(
+                    notice.isText()
+                            ? Texts.cause(UTF_8.decode(notice.body()).toString())
+                            : "The service rejected the request",
+                    asked.failTo()
+                            .or(asked::replyTo)
+                            .map(queue -> new Consignor(engine, session.principal, null)
+                                    .consignOrNote(queue, addressed, null)));
             mark(taken -> {
-                taken.rejection = draft;
+                taken.rejection = rejection;
                 taken.unit.rejected = true;
             });
         }
@@ -122,6 +141,7 @@ final class LocalReader implements QueueReader {
         guard.run(() -> {
             search.close();
             release();
+            search.leaveGroup();
             session.forget(this);
         });
     }
@@ -130,22 +150,41 @@ final class LocalReader implements QueueReader {
         return search.isClosed() ? Optional.empty() : Optional.ofNullable(session.transactionFor(scope));
     }
 
-    private Optional<Found> claim(@Nullable Unit transaction, Duration wait) {
+    private List<Found> holdOne(@Nullable Unit transaction, Duration wait) {
+        return search.hold(transaction, wait).map(List::of).orElse(List.of());
+    }
+
+    private List<Delivery> dequeue(Scope scope, Duration wait, Finder finder) {
+        Unit transaction = guard.call(() -> transactionUnlessClosed(scope)).orElse(null);
+        List<Found> found = claim(transaction, wait, finder);
+        if (found.isEmpty()) {
+            return List.of();
+        }
+        Optional<Long> ticket =
+                guard.call(() -> search.isClosed() ? Optional.empty() : Optional.of(take(scope, transaction)));
+        ticket.ifPresent(engine.journal::await);
+        return ticket.isEmpty()
+                ? List.of()
+                : found.stream().map(Found::delivery).toList();
+    }
+
+    private List<Found> claim(@Nullable Unit transaction, Duration wait, Finder finder) {
         guard.run(() -> {
             release();
+            search.leaveGroup();
             last = null;
         });
         long start = System.nanoTime();
         while (true) {
-            Optional<Found> found = search.hold(transaction, wait.minusNanos(System.nanoTime() - start));
+            List<Found> found = finder.hold(transaction, wait.minusNanos(System.nanoTime() - start));
             // The reader may have been paused or closed while the body was read.
-            if (found.isEmpty() || guard.call(() -> keep(found.get()))) {
+            if (found.isEmpty() || guard.call(() -> keep(found))) {
                 return found;
             }
         }
     }
 
-    private boolean keep(Found found) {
+    private boolean keep(List<Found> found) {
         claimed = found;
         if (!search.takesMessages()) {
             release();
@@ -155,17 +194,23 @@ final class LocalReader implements QueueReader {
 
     /** Under the lock. Returns a ticket. */
     private long take(Scope scope, @Nullable Unit expected) {
-        Found found = claimed;
-        if (found == null) {
+        if (claimed.isEmpty()) {
             throw new QSpaceException(Reason.CLOSED, "The reader has no claim to accept; it may have been closed");
         }
         try {
             session.requireStillIn(expected);
+            engine.catalog.requireAlive(claimed.get(0).entry().queue());
             Unit transaction = session.transactionFor(scope);
-            Unit unit = transaction != null ? transaction : engine.units.begin(session.principal);
-            unit.requireRoom();
-            last = new Dequeued(unit.take(found.entry()), found.delivery());
-            claimed = null;
+            Unit unit = engine.units.joinOrBegin(transaction, session.principal, claimed.size());
+            for (Found found : claimed) {
+                last = new Dequeued(unit.take(found.entry()), found.delivery());
+                if (transaction != null) {
+                    found.entry().queue().ready().groups().give(found.entry().group(), transaction);
+                }
+                engine.reporter.report(
+                        unit, unit.changes, found.delivery(), Reports.Event.DELIVERY, MessageTypes.DELIVERED);
+            }
+            claimed = List.of();
             return transaction != null ? Journal.DONE : engine.units.commit(unit);
         } finally {
             release();

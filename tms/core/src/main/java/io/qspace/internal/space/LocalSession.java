@@ -8,6 +8,7 @@ import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Outcome;
@@ -17,7 +18,6 @@ import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
-import io.qspace.internal.state.QueueState;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,6 +38,7 @@ final class LocalSession implements SpaceSession {
     private final Guard guard;
     private final Runnable onClose;
     private final Enqueuer enqueuer;
+    private final Possessions possessions;
     private final Administration administration;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -54,7 +55,8 @@ final class LocalSession implements SpaceSession {
         this.creator = autoCreate ? principal : null;
         this.onClose = onClose;
         this.enqueuer = new Enqueuer(engine, this);
-        this.administration = new Administration(engine, principal, creator);
+        this.possessions = new Possessions(engine, principal);
+        this.administration = new Administration(engine, principal, creator, possessions);
     }
 
     @Override
@@ -70,31 +72,42 @@ final class LocalSession implements SpaceSession {
     @Override
     public Receipt put(String queue, Envelope envelope, Scope scope) {
         requireUsable();
-        return enqueuer.put(queue, envelope, scope, false);
+        return enqueuer.put(queue, envelope, scope);
+    }
+
+    @Override
+    public Receipt publish(String topic, Envelope envelope, String origin, Scope scope) {
+        requireUsable();
+        return enqueuer.publish(topic, envelope, origin, scope);
     }
 
     @Override
     public Receipt putOrPark(String queue, Envelope envelope, Scope scope) {
         requireUsable();
-        return enqueuer.put(queue, envelope, scope, true);
+        return enqueuer.putOrPark(queue, envelope, scope);
     }
 
     @Override
-    public QueueReader openReader(String name, Match match) {
+    public QueueReader openReader(String name, Match match, Access access) {
         requireUsable();
         Filter filter = new Filter(match);
-        QueueState queue = engine.catalog.require(name, creator);
-        return whileUsable(() -> {
-            LocalReader reader = new LocalReader(engine, this, new Search(engine, this, queue, filter));
+        Route.ToQueue route = engine.routes.toQueue(name, creator);
+        LocalReader opened = whileUsable(() -> {
+            LocalReader reader = new LocalReader(engine, this, new Search(engine, this, route, filter, access));
             readers.add(reader);
             return reader;
         });
+        // Opening an initiation queue fires the triggers that were waiting for that.
+        engine.chores.finish();
+        return opened;
     }
 
     @Override
     public <R> R administer(Command<R> command) {
         requireUsable();
-        return command.result(administration.perform(command));
+        R result = command.result(administration.perform(command));
+        engine.chores.finish();
+        return result;
     }
 
     @Override
@@ -200,7 +213,10 @@ final class LocalSession implements SpaceSession {
         } finally {
             guard.run(() -> {
                 branch = null;
-                administration.deleteTemporaryQueues();
+                // Again, for any that another thread has opened since.
+                List.copyOf(readers).forEach(LocalReader::close);
+                engine.handles.forget(this);
+                possessions.release(closed.get());
             });
         }
     }
@@ -231,6 +247,12 @@ final class LocalSession implements SpaceSession {
                 yield branch.unit;
             }
         };
+    }
+
+    /** Returns the transaction that the session is in, if that still takes work. Under the lock. */
+    @Nullable
+    Unit openTransaction() {
+        return branch != null && branch.isActiveFor(this) && branch.takesWork() ? branch.unit : local;
     }
 
     /** Checks, after a wait, that work may go on. Under the lock. */

@@ -23,11 +23,14 @@ final class Readers {
         final Map<Condition, Scan> filtering = new LinkedHashMap<>();
     }
 
+    /** Adds a reader, or gives it another scan. */
     void open(QueueState queue, Condition reader, @Nullable Scan scan) {
         OfQueue readers = byQueue.computeIfAbsent(queue, opened -> new OfQueue());
         readers.all.add(reader);
         if (scan != null) {
             readers.filtering.put(reader, scan);
+        } else {
+            readers.filtering.remove(reader);
         }
     }
 
@@ -43,10 +46,6 @@ final class Readers {
         }
     }
 
-    boolean hasReaders(QueueState queue) {
-        return byQueue.containsKey(queue);
-    }
-
     void setWaiting(QueueState queue, Condition reader, boolean waiting) {
         OfQueue readers = byQueue.get(queue);
         if (readers != null && waiting) {
@@ -56,12 +55,24 @@ final class Readers {
         }
     }
 
-    void ready(QueueState queue, int slot) {
+    void ready(QueueState queue, int slot, int group) {
         OfQueue readers = byQueue.get(queue);
         if (readers != null) {
-            wakeOne(readers);
+            wakeTakers(readers, queue, group);
             readers.filtering.forEach((reader, scan) -> {
                 if (scan.notice(slot)) {
+                    reader.signal();
+                }
+            });
+        }
+    }
+
+    void groupFreed(QueueState queue, int group) {
+        OfQueue readers = byQueue.get(queue);
+        if (readers != null) {
+            wakeTakers(readers, queue, group);
+            readers.filtering.forEach((reader, scan) -> {
+                if (scan.awaits(group)) {
                     reader.signal();
                 }
             });
@@ -71,7 +82,7 @@ final class Readers {
     /** Called by a reader that was woken and leaves empty-handed, lest the message sit while others sleep. */
     void passOn(QueueState queue) {
         OfQueue readers = byQueue.get(queue);
-        if (readers != null && queue.hasReady()) {
+        if (readers != null && queue.ready().hasFree()) {
             wakeOne(readers);
         }
     }
@@ -84,6 +95,14 @@ final class Readers {
         OfQueue readers = byQueue.get(queue);
         if (readers != null) {
             readers.all.forEach(Condition::signal);
+        }
+    }
+
+    private static void wakeTakers(OfQueue readers, QueueState queue, int group) {
+        if (queue.ready().groups().holderOf(group) instanceof Unit holder) {
+            holder.waiting.forEach(Condition::signal);
+        } else if (queue.ready().hasFree()) {
+            wakeOne(readers);
         }
     }
 

@@ -1,14 +1,15 @@
 package io.qspace.internal.space;
 
 import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.api.QSpaceException;
-import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.api.Reports;
+import io.qspace.internal.model.BuiltIns;
+import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.state.Entries.Interrupted;
@@ -85,43 +86,37 @@ final class Rollbacks {
 
     private Verdict judge(Taken taken, List<String> parked) {
         Entry entry = taken.entry;
-        if (taken.unit.metFullDisk && taken.rejection == null) {
+        Taken.Rejection rejection = taken.rejection;
+        if (taken.unit.metFullDisk && rejection == null) {
             taken.attempts = entry.attempts().afterExcuse();
             return retry(taken, FULL_DISK_DELAY);
         }
-        int allowed = entry.queue().definition().maxDeliveries();
+        long allowed = entry.queue().definition().get(QueueAttributes.BOTHRESH);
         boolean counts = taken.attempts.failed() > entry.attempts().failed();
-        Draft rejection = taken.rejection;
         if (rejection == null && !(counts && allowed > 0 && taken.attempts.failed() >= allowed)) {
             return retry(taken, counts ? nextDelay(taken) : Duration.ZERO);
         }
         Optional<Delivery> request = read(entry);
-        Optional<String> failureQueue =
-                request.flatMap(message -> message.envelope().failTo());
         if (rejection != null) {
-            Failure failure = failure(Failure.Kind.REJECTED, taken, request, causeIn(rejection.envelope));
-            return failureQueue
-                    .or(() -> request.flatMap(message -> message.envelope().replyTo()))
-                    .map(queue -> reject(taken, rejection, queue, failure))
+            Failure failure = failure(Failure.Kind.REJECTED, taken, request, rejection.cause());
+            return rejection
+                    .notice()
+                    .map(notice -> reject(taken, notice, failure))
                     .orElseGet(() -> park(taken, request, failure, parked));
         }
         Failure failure = failure(Failure.Kind.PARKED, taken, request, taken.cause);
         Verdict park = park(taken, request, failure, parked);
         // With a note, it has been parked before, and its sender told.
-        if (failureQueue.isEmpty() || entry.note() != 0) {
-            return park;
-        }
-        Draft notice = noticeOf(request.orElseThrow(), failure, taken);
+        Optional<Delivery> untold = request.filter(message -> entry.note() == 0);
+        Optional<Consignment> notice = untold.flatMap(message -> noticeOf(message, failure, taken));
         return changes -> {
             park.carryOut(changes);
-            if (notice != null) {
-                changes.add(engine.placement.placeOrPark(taken.unit, notice, failureQueue.get(), failure));
-            }
+            notice.ifPresent(consignment -> engine.placement.placeOrPark(taken.unit, changes, consignment, failure));
         };
     }
 
     private static Duration nextDelay(Taken taken) {
-        List<Duration> delays = taken.entry.queue().definition().retryDelays();
+        List<Duration> delays = taken.entry.queue().settings().retryDelays();
         return delays.get(Math.min(taken.attempts.failed(), delays.size()) - 1);
     }
 
@@ -131,35 +126,67 @@ final class Rollbacks {
         return changes -> changes.add(retry);
     }
 
-    private Verdict reject(Taken taken, Draft notice, String queue, Failure failure) {
+    private Verdict reject(Taken taken, Consignment notice, Failure failure) {
         return changes -> {
             changes.add(new Change.Take(taken.entry.id(), taken.entry.persistent()));
-            changes.add(engine.placement.placeOrPark(taken.unit, notice, queue, failure));
+            engine.placement.placeOrPark(taken.unit, changes, notice, failure);
         };
     }
 
     private Verdict park(Taken taken, Optional<Delivery> request, Failure failure, List<String> parked) {
         Entry entry = taken.entry;
-        if (entry.queue().name().equals(QueueDefinition.SPACE_ERROR_QUEUE)) {
+        if (entry.queue().name().equals(BuiltIns.ERROR_QUEUE)) {
             return retry(taken, nextDelay(taken));
         }
         boolean again = request.map(Rollbacks::wasParked).orElse(entry.note() != 0);
+        boolean discards = request.filter(
+                        message -> message.envelope().reports().discardsUndeliverable())
+                .isPresent();
+        // Only a message that wants a report stays in memory until the verdicts are carried out.
+        Optional<Delivery> reported = request.filter(message -> !again && Reporter.areWanted(message.envelope()));
         return changes -> {
-            QueueState errorQueue = errorQueueFor(entry, again);
-            taken.unit.reserve(errorQueue);
-            long note = engine.placement.storeNote(taken.unit, failure);
-            changes.add(new Change.Park(entry.id(), errorQueue.id(), note, entry.persistent()));
-            parked.add("Message %s was moved from queue %s to %s after %d deliveries"
-                    .formatted(failure.messageId(), failure.origin(), errorQueue.name(), failure.deliveryCount()));
+            Optional<QueueState> errorQueue = errorQueueFor(entry.queue(), again, discards);
+            changes.add(errorQueue
+                    .<Change>map(queue -> moveTo(queue, taken, failure, changes))
+                    .orElseGet(() -> new Change.Take(entry.id(), entry.persistent())));
+            reported.ifPresent(message -> engine.reporter.report(
+                    taken.unit, changes, message, Reports.Event.EXCEPTION, failure.reasonCode()));
+            parked.add("Message %s was %s after %d deliveries"
+                    .formatted(
+                            failure.messageId(),
+                            errorQueue
+                                    .map(queue -> "moved from queue " + failure.origin() + " to " + queue.name())
+                                    .orElse("discarded from queue " + failure.origin() + ", as its sender asked,"),
+                            failure.deliveryCount()));
         };
     }
 
-    /** A message that fails on an error queue too goes to the space's, so error queues cannot pass it round for ever. */
-    private QueueState errorQueueFor(Entry entry, boolean parkedBefore) {
-        QueueState own =
-                engine.catalog.find(entry.queue().definition().errorQueue().orElse(null));
-        boolean usable = own != null && !parkedBefore && !own.isTemporary() && !own.isAuditTrail() && !own.isFull();
-        return own != null && usable ? own : engine.catalog.errorQueue();
+    private Change.Park moveTo(QueueState errorQueue, Taken taken, Failure failure, List<Change> changes) {
+        Entry entry = taken.entry;
+        engine.placement.reserve(
+                taken.unit, changes, errorQueue, new Change.Terms(entry.terms().priority(), 0, 0));
+        boolean holdsGroup = entry.group() != 0 && entry.queue().definition().get(QueueAttributes.GRPWAIT);
+        return new Change.Park(
+                entry.id(),
+                errorQueue.id(),
+                engine.placement.storeNote(taken.unit, failure),
+                holdsGroup,
+                entry.persistent());
+    }
+
+    /**
+     * Empty if the message is to be discarded. One that fails on an error queue too goes to the space's, so error queues
+     * cannot pass it round for ever.
+     */
+    private Optional<QueueState> errorQueueFor(QueueState origin, boolean parkedBefore, boolean discards) {
+        QueueState last = engine.state.builtInQueue(BuiltIns.ERROR_QUEUE);
+        if (parkedBefore) {
+            return Optional.of(last);
+        }
+        return engine.placement
+                .errorQueue(origin.definition().get(QueueAttributes.BOQNAME))
+                .or(() -> discards ? Optional.empty() : Optional.of(engine.placement.deadLetterQueue()))
+                .map(queue -> queue == origin ? last : queue);
     }
 
     /** A notice carries a failure too, but about another message. */
@@ -180,20 +207,19 @@ final class Rollbacks {
                         .orElseGet(() -> engine.numbers.messageId(entry.id().body())),
                 entry.queue().name(),
                 entry.attempts().next(),
-                Placement.bounded(cause + earlier));
+                Texts.cause(cause + earlier));
     }
 
-    private @Nullable Draft noticeOf(Delivery request, Failure failure, Taken taken) {
-        Envelope notice = Replies.answering(request, Envelope.text(failure.cause()));
+    private Optional<Consignment> noticeOf(Delivery request, Failure failure, Taken taken) {
+        Envelope text = Envelope.text(failure.cause());
+        Envelope notice = Replies.answering(request, taken.entry.persistent() ? text : text.nonPersistent());
         try {
-            return new Draft(
-                    taken.entry.persistent() ? notice : notice.nonPersistent(),
-                    engine.identity().name(),
-                    engine.clock.millis(),
-                    engine.numbers);
+            return request.envelope()
+                    .failTo()
+                    .map(queue -> Consignor.ofSpace(engine).consignOrNote(queue, notice, null));
         } catch (QSpaceException e) {
             LOG.log(WARNING, "No notice can be sent for message " + request.id(), e);
-            return null;
+            return Optional.empty();
         }
     }
 
@@ -208,9 +234,5 @@ final class Rollbacks {
             LOG.log(WARNING, "A message on queue " + entry.queue().name() + " is parked unread", e);
             return Optional.empty();
         }
-    }
-
-    private static String causeIn(Envelope rejection) {
-        return rejection.isText() ? UTF_8.decode(rejection.body()).toString() : "The service rejected the request";
     }
 }

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.internal.record.Attempts;
 import io.qspace.internal.state.Entry;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An entry that a unit has dequeued, and what a rollback should make of it. Fixed once the unit is closed. */
@@ -15,7 +16,10 @@ final class Taken {
     String cause = "The transaction was rolled back";
 
     @Nullable
-    Draft rejection;
+    Rejection rejection;
+
+    /** A service's refusal, and its notice if the request named a queue for one. */
+    record Rejection(String cause, Optional<Consignment> notice) {}
 
     Taken(Unit unit, Entry entry) {
         this.unit = unit;

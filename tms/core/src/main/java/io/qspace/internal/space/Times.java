@@ -1,6 +1,7 @@
 package io.qspace.internal.space;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 
 /** Arithmetic on milliseconds since the epoch. */
@@ -13,5 +14,12 @@ final class Times {
     static long after(long time, Duration duration) {
         long millis = TimeUnit.MILLISECONDS.convert(duration);
         return time > 0 && millis > NEVER - time ? NEVER : time + millis;
+    }
+
+    /** Rounds to what is stored, in which 0 means no time. */
+    static long of(Instant time) {
+        return time.isBefore(Instant.ofEpochMilli(1))
+                ? 1
+                : time.isAfter(Instant.ofEpochMilli(NEVER)) ? NEVER : time.toEpochMilli();
     }
 }

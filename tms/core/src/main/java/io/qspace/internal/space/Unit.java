@@ -22,14 +22,17 @@ import java.util.stream.Stream;
  * takes no more work, and the thread that closed it may read it without the lock.
  */
 final class Unit {
-    private static final int MAX_CHANGES = 1_000_000;
 
     final long id;
     final String owner;
     final List<Change> changes = new ArrayList<>(2);
     final List<Taken> taken = new ArrayList<>(1);
     final List<Integer> bodySlots = new ArrayList<>(1);
-    final List<QueueState> reservations = new ArrayList<>(1);
+    /** Changes that are made even if the unit rolls back, as some triggers are. */
+    final List<Change> regardless = new ArrayList<>(0);
+
+    /** What to do, under the lock, once the unit has finished. */
+    final List<Runnable> afterwards = new ArrayList<>(0);
 
     /** Readers that wait on the unit's behalf, and must learn of its end. */
     final List<Condition> waiting = new ArrayList<>(0);
@@ -42,7 +45,13 @@ final class Unit {
 
     Duration hold = Duration.ZERO;
 
+    /** Its count of enqueues and dequeues. */
+    long operations;
+
+    private final List<Reservation> reservations = new ArrayList<>(1);
     private boolean open = true;
+
+    private record Reservation(QueueState queue, int priority) {}
 
     Unit(long id, String owner) {
         this.id = id;
@@ -58,22 +67,22 @@ final class Unit {
         waiting.forEach(Condition::signal);
     }
 
-    void requireRoom() {
-        if (changes.size() >= MAX_CHANGES) {
-            throw new QSpaceException(
-                    Reason.TRANSACTION_TOO_LARGE,
-                    "The transaction has " + MAX_CHANGES + " operations, the most that one may; commit it first");
-        }
+    static QSpaceException tooLarge(long most) {
+        return new QSpaceException(
+                Reason.TRANSACTION_TOO_LARGE,
+                "A transaction may have at most " + most
+                        + " enqueues and dequeues (MAXUMSGS); commit first, or do less at once");
     }
 
-    void reserve(QueueState queue) {
-        queue.reserve(1);
-        reservations.add(queue);
+    void reserve(QueueState queue, int priority) {
+        queue.tally().reserve(priority, 1);
+        reservations.add(new Reservation(queue, priority));
     }
 
     /** Counts the enqueues and dequeues on each queue. */
     List<QueueWork> contents() {
-        Map<String, Long> enqueues = reservations.stream().collect(groupingBy(QueueState::name, counting()));
+        Map<String, Long> enqueues =
+                reservations.stream().collect(groupingBy(each -> each.queue().name(), counting()));
         Map<String, Long> dequeues =
                 taken.stream().collect(groupingBy(each -> each.entry.queue().name(), counting()));
         return Stream.concat(enqueues.keySet().stream(), dequeues.keySet().stream())
@@ -83,19 +92,30 @@ final class Unit {
                 .toList();
     }
 
-    /** Gives back the bodies and the room that the unit kept for itself. */
+    /** Gives back the bodies, the room and the groups that the unit kept for itself. */
     void release(Bodies bodies) {
         bodySlots.forEach(bodies::release);
-        reservations.forEach(queue -> queue.reserve(-1));
+        reservations.forEach(each -> each.queue().tally().reserve(each.priority(), -1));
         reservations.clear();
+        for (Taken each : taken) {
+            each.entry.queue().tally().take(-1);
+            each.entry.queue().ready().groups().takeBack(this);
+        }
         taken.clear();
+        afterwards.forEach(Runnable::run);
     }
 
     /** Dequeues a held entry. */
     Taken take(Entry entry) {
-        Taken dequeued = new Taken(this, entry);
-        taken.add(dequeued);
         changes.add(new Change.Take(entry.id(), entry.persistent()));
-        return dequeued;
+        return hold(entry);
+    }
+
+    /** Makes a held entry the unit's until it finishes, which keeps its queue from being deleted. */
+    Taken hold(Entry entry) {
+        Taken held = new Taken(this, entry);
+        taken.add(held);
+        entry.queue().tally().take(1);
+        return held;
     }
 }

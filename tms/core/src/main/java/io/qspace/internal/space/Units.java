@@ -12,6 +12,8 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The unfinished units, and the records that prepare and finish them. Every method runs under the lock. */
 final class Units {
@@ -42,6 +44,17 @@ final class Units {
         return register(new Unit(numbers.next(), owner));
     }
 
+    /** Returns the transaction, or a new unit if there is none, having counted these operations toward its limit. */
+    Unit joinOrBegin(@Nullable Unit transaction, String owner, int operations) {
+        long most = state.definitions().space().maxOperations();
+        if (operations + (transaction == null ? 0 : transaction.operations) > most) {
+            throw Unit.tooLarge(most);
+        }
+        Unit unit = transaction != null ? transaction : begin(owner);
+        unit.operations += operations;
+        return unit;
+    }
+
     /** Rebuilds a unit that was prepared before a restart, with its claims on room and keys. */
     Unit restore(Prepared prepared) {
         Unit unit = register(new Unit(prepared.unit(), prepared.owner()));
@@ -50,8 +63,11 @@ final class Units {
                 Entry entry = state.entries().describe(state.entries().slotOf(take.entry()));
                 // If it is rolled back now, that is for want of a decision, and no fault of the message.
                 unit.take(entry).attempts = entry.attempts().afterExcuse();
+                entry.queue().ready().groups().give(entry.group(), unit);
             } else if (change instanceof Change.Put put) {
-                unit.reserve(state.queue(put.queue()));
+                state.definitions()
+                        .queue(put.queue())
+                        .ifPresent(queue -> unit.reserve(queue, put.terms().priority()));
             } else if (change instanceof Change.Remember remember) {
                 pendingKeys.add(unit, remember);
             }
@@ -106,8 +122,11 @@ final class Units {
         return unit;
     }
 
-    private long finish(Unit unit, boolean committed, boolean forced, List<Change> changes) {
+    private long finish(Unit unit, boolean committed, boolean forced, List<Change> own) {
         unit.close();
+        List<Change> changes = unit.regardless.isEmpty()
+                ? own
+                : Stream.concat(own.stream(), unit.regardless.stream()).toList();
         Finished record = new Finished(unit.id, clock.millis(), committed, forced, changes);
         Runnable effect = () -> {
             if (committed && !unit.hold.isZero()) {

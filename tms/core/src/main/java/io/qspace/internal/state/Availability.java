@@ -1,7 +1,6 @@
 package io.qspace.internal.state;
 
 import static io.qspace.internal.index.Table.NONE;
-import static io.qspace.internal.state.EntryRows.BEHIND_GROUP;
 import static io.qspace.internal.state.EntryRows.DELAYED;
 import static io.qspace.internal.state.EntryRows.READY;
 
@@ -11,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Which entries can be read. An entry is ready, delayed, behind a retry in its group, or held, whether by a reader, a
+ * Which entries can be read. An entry is ready, delayed, or held, whether by a reader, a
  * unit or its expiry. Only ready ones are in their queue's order, so no read steps over the others. None of this is
  * durable.
  */
@@ -19,7 +18,7 @@ final class Availability {
     private final EntryRows rows;
     private final SortedSlots delayed;
     private final SortedSlots expiring;
-    private final WaitingGroups groups;
+
     private final Queue<Integer> expired = new ArrayDeque<>();
     private StateListener listener = StateListener.NONE;
 
@@ -30,7 +29,6 @@ final class Availability {
         this.rows = rows;
         this.delayed = byTime(rows.availableAt);
         this.expiring = byTime(rows.expiresAt);
-        this.groups = new WaitingGroups(rows);
     }
 
     static SortedSlots byTime(LongColumn times) {
@@ -53,7 +51,7 @@ final class Availability {
         if (rows.availableAt.get(slot) > now) {
             rows.mark(slot, DELAYED, true);
             delayed.add(slot);
-            groups.delayed(slot);
+            rows.queue.get(slot).ready().groups().delayed(slot);
             listener.dueAt(rows.availableAt.get(slot));
         } else {
             makeReady(slot);
@@ -63,29 +61,16 @@ final class Availability {
     /** Holds an entry, unless it is held already. */
     void withdraw(int slot) {
         if (rows.has(slot, READY)) {
-            rows.queue.get(slot).removeReady(slot);
+            rows.queue.get(slot).ready().remove(slot);
+            rows.mark(slot, READY, false);
         } else if (rows.has(slot, DELAYED)) {
             endDelay(slot);
-        } else if (rows.has(slot, BEHIND_GROUP)) {
-            groups.unfollow(slot);
         } else {
             return;
         }
-        rows.mark(slot, READY | BEHIND_GROUP, false);
         if (rows.expiresAt.get(slot) != 0) {
             expiring.remove(slot);
         }
-    }
-
-    /** A group's entries are set aside as readers meet them, which spares every entry an index by group. */
-    boolean deferToGroup(int slot) {
-        if (!groups.follow(slot)) {
-            return false;
-        }
-        rows.queue.get(slot).removeReady(slot);
-        rows.mark(slot, READY, false);
-        rows.mark(slot, BEHIND_GROUP, true);
-        return true;
     }
 
     /** Holds what has expired by this time, and readies what has come due. */
@@ -122,16 +107,13 @@ final class Availability {
     private void endDelay(int slot) {
         delayed.remove(slot);
         rows.mark(slot, DELAYED, false);
-        for (int follower : groups.undelayed(slot)) {
-            rows.mark(follower, BEHIND_GROUP, false);
-            makeReady(follower);
-        }
+        rows.queue.get(slot).ready().groups().undelayed(slot);
     }
 
     private void makeReady(int slot) {
         QueueState queue = rows.queue.get(slot);
         rows.mark(slot, READY, true);
-        queue.addReady(slot);
+        queue.ready().add(slot);
         listener.ready(queue, slot);
     }
 }

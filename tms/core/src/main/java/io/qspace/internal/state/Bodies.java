@@ -104,6 +104,10 @@ public final class Bodies {
         return users.get(slot) > 0;
     }
 
+    int sizeOf(int slot) {
+        return sizes.get(slot);
+    }
+
     long numberOf(int slot) {
         return numbers.get(slot);
     }

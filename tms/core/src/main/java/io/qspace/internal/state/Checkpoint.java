@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -22,6 +23,7 @@ public final class Checkpoint {
 
     private final long outcomeHorizon;
     private final List<LogRecord> definitions;
+    private final Set<Long> queues;
     private final Bodies.Snapshot bodies;
     private final EntryRows.Snapshot entries;
     private final Keys.Snapshot keys;
@@ -29,7 +31,8 @@ public final class Checkpoint {
     private final List<Outcomes.Page> outcomes;
 
     public Checkpoint(SpaceState state) {
-        definitions = state.definitions();
+        definitions = state.settings();
+        queues = state.definitions().queueIds();
         bodies = state.bodies().snapshot();
         entries = state.entries().snapshot(bodies);
         keys = state.keys().snapshot();
@@ -60,6 +63,8 @@ public final class Checkpoint {
                 CheckpointFormat.ENTRIES,
                 entries.slots().stream()
                         .filter(slot -> !rows.has(slot, EntryRows.NON_PERSISTENT))
+                        // A deleted queue's entries last in memory for as long as they are held.
+                        .filter(slot -> queues.contains(rows.queue.get(slot).id()))
                         .boxed(),
                 (slot, out) -> CheckpointFormat.writeEntry(rows, slot, out),
                 sink);

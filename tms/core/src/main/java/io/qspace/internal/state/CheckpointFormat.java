@@ -25,7 +25,8 @@ import java.util.function.Function;
  * 2 records   1 a log record, applied as if read from the log
  * 3 bodies    1 number, 2 location, 3 size
  * 4 entries   1 body, 2 copy, 3 queue, 4 label, 5 flags, 6 correlation hash, 7 available at, 8 expires at,
- *             9 note, 10 failed deliveries, 11 excused deliveries, 12 group hash
+ *             9 note, 10 failed deliveries, 11 excused deliveries, 12 group hash, 13-15 major, minor and nudge,
+ *             16 the queue on which its group waits
  * 5 keys      1-2 hash, 3 message, 4 until
  * 6 outcomes  1 page, 2 time, 3 finished bits, 4 committed bits
  * </pre>
@@ -122,7 +123,11 @@ public final class CheckpointFormat {
                 .number(9, rows.note.get(slot))
                 .number(10, rows.failed.get(slot))
                 .number(11, rows.excused.get(slot))
-                .number(12, Integer.toUnsignedLong(rows.group.get(slot)));
+                .number(12, Integer.toUnsignedLong(rows.group.get(slot)))
+                .number(13, rows.major.get(slot))
+                .number(14, rows.minor.get(slot))
+                .number(15, rows.nudge.get(slot))
+                .number(16, rows.awaitedOn.get(slot));
     }
 
     private static void loadEntry(Fields in, SpaceState state) {
@@ -130,20 +135,21 @@ public final class CheckpointFormat {
         Change.Put put = new Change.Put(
                 new EntryId(in.number(1), in.integer(2)),
                 in.number(3),
-                flags & EntryRows.PRIORITY,
+                new Change.Terms(flags & EntryRows.PRIORITY, in.number(7), in.number(8)),
                 (int) in.number(6),
                 (int) in.number(12),
-                in.number(7),
-                in.number(8),
                 in.number(9),
+                0,
+                flags >>> EntryRows.TRAITS_SHIFT,
                 true);
         Entries entries = state.entries();
         int slot = entries.add(put, state.queue(put.queue()));
         entries.restore(
                 slot,
-                in.number(4),
+                new Place(in.number(13), in.number(14), EntryRows.rankIn(flags), in.number(4), in.number(15)),
                 flags,
-                new Attempts(in.integer(10), in.integer(11), (flags & EntryRows.SUSPECT) != 0));
+                new Attempts(in.integer(10), in.integer(11), (flags & EntryRows.SUSPECT) != 0),
+                in.number(16));
         entries.offer(slot);
     }
 

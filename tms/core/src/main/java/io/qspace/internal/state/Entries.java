@@ -3,36 +3,47 @@ package io.qspace.internal.state;
 import static io.qspace.internal.index.Table.NONE;
 import static io.qspace.internal.state.EntryRows.ALONE;
 import static io.qspace.internal.state.EntryRows.ATTEMPTED;
+import static io.qspace.internal.state.EntryRows.BORROWED_ID;
+import static io.qspace.internal.state.EntryRows.DELAYED;
+import static io.qspace.internal.state.EntryRows.EDITED;
 import static io.qspace.internal.state.EntryRows.NON_PERSISTENT;
 import static io.qspace.internal.state.EntryRows.READY;
-import static io.qspace.internal.state.EntryRows.UNRANKED;
+import static io.qspace.internal.state.EntryRows.REPORTS_EXPIRY;
+import static io.qspace.internal.state.EntryRows.TRAITS_SHIFT;
 
-import io.qspace.api.QueueDefinition.Order;
 import io.qspace.internal.index.SortedSlots;
 import io.qspace.internal.index.Table;
 import io.qspace.internal.record.Attempts;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 
 /** The committed messages of every queue, each known by a slot. The public methods change nothing durable. */
 public final class Entries {
     private final Table table = new Table();
     private final Bodies bodies;
+    private final LongFunction<Optional<QueueState>> queues;
     private final SortedSlots byId;
+    private final Ordering ordering;
+    private final Availability availability;
     final EntryRows rows;
-    final Availability availability;
-    private long lastLabel;
+    private StateListener listener = StateListener.NONE;
 
     /** An entry that was with application code when the process died. */
     public record Interrupted(Entry entry, boolean alone) {}
 
-    Entries(Bodies bodies) {
+    Entries(Bodies bodies, LongFunction<Optional<QueueState>> queues) {
         this.bodies = bodies;
+        this.queues = queues;
         this.rows = new EntryRows(table, bodies::numberOf);
         this.byId = new SortedSlots((a, b) -> rows.compareTo(a, rows.bodyNumber(b), rows.copy.get(b)));
+        this.ordering = new Ordering(rows);
         this.availability = new Availability(rows);
     }
 
@@ -46,9 +57,13 @@ public final class Entries {
                 rows.id(slot),
                 rows.queue.get(slot),
                 rows.place(slot),
+                rows.terms(slot),
+                rows.group.get(slot),
                 rows.attempts(slot),
                 rows.note.get(slot),
-                !rows.has(slot, NON_PERSISTENT));
+                !rows.has(slot, NON_PERSISTENT),
+                rows.has(slot, EDITED),
+                rows.has(slot, REPORTS_EXPIRY));
     }
 
     public Place placeOf(int slot) {
@@ -59,25 +74,44 @@ public final class Entries {
         return rows.correlation.get(slot);
     }
 
-    public long bodyOf(int slot) {
-        return rows.bodyNumber(slot);
+    public int groupOf(int slot) {
+        return rows.group.get(slot);
+    }
+
+    /** Tells whether an entry's message may have the id that was given out with this number. */
+    public boolean mayHaveId(int slot, long number) {
+        return rows.bodyNumber(slot) == number || rows.has(slot, BORROWED_ID);
     }
 
     /** Returns a queue's readable entry of this body that comes after a place, or NONE. */
     public int readyWithBody(QueueState queue, long body, Place after) {
-        int slot = firstFrom(body, 0);
-        while (slot != NONE && rows.bodyNumber(slot) == body) {
-            if (rows.queue.get(slot) == queue && rows.has(slot, READY) && rows.compareTo(slot, after) > 0) {
-                return slot;
-            }
-            slot = firstFrom(body, rows.copy.get(slot) + 1);
-        }
-        return NONE;
+        return withBody(queue, body, slot -> rows.has(slot, READY) && rows.compareTo(slot, after) > 0);
     }
 
-    /** Tells whether a readable entry must wait for a retry in its group, and if so keeps it from readers until then. */
-    public boolean deferToGroup(int slot) {
-        return availability.deferToGroup(slot);
+    /** Returns a queue's entry of this body, in whatever state, or NONE. */
+    public int withBody(QueueState queue, long body) {
+        return withBody(queue, body, slot -> true);
+    }
+
+    /** Tells whether a slot has an entry of this queue that no one holds, due or not. */
+    public boolean isUnheld(int slot, QueueState queue) {
+        return table.has(slot) && rows.queue.get(slot) == queue && rows.has(slot, READY | DELAYED);
+    }
+
+    /** Returns a queue's entries that no one holds, due or not, in order. */
+    public int[] unheld(QueueState queue) {
+        SortedSlots found = rows.byPlace();
+        for (int slot = queue.ready().after(Place.START);
+                slot != NONE;
+                slot = queue.ready().after(rows.place(slot))) {
+            found.add(slot);
+        }
+        if (found.size() < queue.depth()) {
+            Arrays.stream(availability.delayedSlots())
+                    .filter(slot -> rows.queue.get(slot) == queue)
+                    .forEach(found::add);
+        }
+        return found.toArray();
     }
 
     /** Keeps an entry from readers. */
@@ -85,7 +119,7 @@ public final class Entries {
         availability.withdraw(slot);
     }
 
-    /** Gives a held entry back to its queue, or drops it if that was a temporary one and is gone. */
+    /** Gives a held entry back to its queue, or drops it if that is gone. */
     public void offer(int slot) {
         if (rows.queue.get(slot).isDeleted()) {
             remove(slot);
@@ -129,6 +163,11 @@ public final class Entries {
         return slot;
     }
 
+    void listen(StateListener listener) {
+        this.listener = listener;
+        availability.listen(listener);
+    }
+
     int find(EntryId id) {
         int slot = firstFrom(id.body(), id.copy());
         return slot != NONE && rows.compareTo(slot, id.body(), id.copy()) == 0 ? slot : NONE;
@@ -138,35 +177,42 @@ public final class Entries {
         return table.slots();
     }
 
-    /** Adds a held entry at the back of a queue. */
+    /** Adds a held entry to a queue. */
     int add(Change.Put put, QueueState queue) {
+        int next = put.before() > 0 ? withBody(queue, put.before()) : NONE;
         int slot = table.add();
         rows.body.set(slot, bodies.retain(put.entry().body()));
         rows.copy.set(slot, put.entry().copy());
-        rows.flags.set(slot, put.priority());
+        rows.flags.set(slot, put.traits() << TRAITS_SHIFT);
         rows.mark(slot, NON_PERSISTENT, !put.persistent());
+        rows.setTerms(slot, put.terms());
         rows.correlation.set(slot, put.correlation());
         rows.group.set(slot, put.group());
-        rows.availableAt.set(slot, put.availableAt());
-        rows.expiresAt.set(slot, put.expiresAt());
         setNote(slot, put.note());
-        joinQueue(slot, queue);
+        join(slot, queue);
+        if (next != NONE) {
+            ordering.arriveBefore(slot, next);
+        } else if (put.before() != 0) {
+            ordering.arriveAtTop(slot);
+        }
         byId.add(slot);
         return slot;
     }
 
     /** Gives a held entry the place and history that a checkpoint recorded. */
-    void restore(int slot, long label, int flags, Attempts attempts) {
-        rows.label.set(slot, label);
+    void restore(int slot, Place place, int flags, Attempts attempts, long awaitedOn) {
         rows.flags.set(slot, flags);
+        ordering.put(slot, place);
         rows.setAttempts(slot, attempts);
-        lastLabel = Math.max(lastLabel, label);
+        holdGroup(slot, awaitedOn);
     }
 
     void remove(int slot) {
         hold(slot);
         setNote(slot, 0);
-        rows.queue.get(slot).count(-1);
+        releaseGroup(slot);
+        leave(slot);
+        ordering.leave(slot);
         byId.remove(slot);
         bodies.release(rows.body.get(slot));
         table.remove(slot);
@@ -181,12 +227,29 @@ public final class Entries {
 
     void park(Change.Park park, QueueState errorQueue) {
         int slot = endAttempt(park.entry());
-        rows.queue.get(slot).count(-1);
-        joinQueue(slot, errorQueue);
-        rows.setAttempts(slot, new Attempts(0, 0, rows.attempts(slot).suspect()));
-        rows.availableAt.set(slot, 0);
-        rows.expiresAt.set(slot, 0);
+        if (park.holdsGroup() && rows.awaitedOn.get(slot) == 0) {
+            holdGroup(slot, rows.queue.get(slot).id());
+        }
+        startAfresh(slot, errorQueue, new Change.Terms(rows.priority(slot), 0, 0));
         setNote(slot, park.note());
+        offer(slot);
+    }
+
+    void move(Change.Move move, QueueState queue) {
+        int slot = endAttempt(move.entry());
+        rows.mark(slot, EDITED, true);
+        if (rows.queue.get(slot) == queue) {
+            ordering.reconsider(slot, move.terms());
+            count(slot, -1);
+            rows.setTerms(slot, move.terms());
+            count(slot, 1);
+        } else {
+            startAfresh(slot, queue, move.terms());
+            if (rows.awaitedOn.get(slot) == queue.id()) {
+                ordering.arriveAtTop(slot);
+            }
+            releaseGroup(slot);
+        }
         offer(slot);
     }
 
@@ -206,30 +269,11 @@ public final class Entries {
 
     /** Drops a deleted queue's entries. Held ones go when they are offered. */
     void purge(QueueState queue) {
-        for (int slot : queue.depth() == 0 ? new int[0] : availability.delayedSlots()) {
-            if (rows.queue.get(slot) == queue) {
-                remove(slot);
-            }
-        }
-        while (queue.hasReady()) {
-            remove(queue.firstReady());
-        }
+        Arrays.stream(unheld(queue)).forEach(this::remove);
     }
 
     EntryRows.Snapshot snapshot(Bodies.Snapshot bodiesNow) {
         return new EntryRows.Snapshot(table.slots(), new EntryRows(rows, bodiesNow));
-    }
-
-    private int firstFrom(long body, int copy) {
-        return byId.firstWhere(slot -> rows.compareTo(slot, body, copy) >= 0);
-    }
-
-    private void joinQueue(int slot, QueueState queue) {
-        lastLabel += Place.LABEL_GAP;
-        rows.label.set(slot, lastLabel);
-        rows.mark(slot, UNRANKED, queue.definition().order() == Order.FIFO);
-        rows.queue.set(slot, queue);
-        queue.count(1);
     }
 
     void setNote(int slot, long note) {
@@ -241,5 +285,60 @@ public final class Entries {
             bodies.release(bodies.existing(previous));
         }
         rows.note.set(slot, note);
+    }
+
+    private int firstFrom(long body, int copy) {
+        return byId.firstWhere(slot -> rows.compareTo(slot, body, copy) >= 0);
+    }
+
+    private int withBody(QueueState queue, long body, IntPredicate test) {
+        int slot = firstFrom(body, 0);
+        while (slot != NONE && rows.bodyNumber(slot) == body) {
+            if (rows.queue.get(slot) == queue && test.test(slot)) {
+                return slot;
+            }
+            slot = firstFrom(body, rows.copy.get(slot) + 1);
+        }
+        return NONE;
+    }
+
+    private void startAfresh(int slot, QueueState queue, Change.Terms terms) {
+        leave(slot);
+        rows.setTerms(slot, terms);
+        rows.setAttempts(slot, new Attempts(0, 0, rows.attempts(slot).suspect()));
+        join(slot, queue);
+    }
+
+    private void join(int slot, QueueState queue) {
+        rows.queue.set(slot, queue);
+        ordering.arrive(slot);
+        count(slot, 1);
+        listener.depthChanged(queue, true);
+    }
+
+    private void leave(int slot) {
+        count(slot, -1);
+        listener.depthChanged(rows.queue.get(slot), false);
+    }
+
+    private void count(int slot, int sign) {
+        rows.queue.get(slot).tally().count(rows, slot, bodies.sizeOf(rows.body.get(slot)), sign);
+    }
+
+    private void holdGroup(int slot, long queue) {
+        rows.awaitedOn.set(slot, queue);
+        awaiting(slot).ifPresent(groups -> groups.parked(rows.group.get(slot)));
+    }
+
+    private void releaseGroup(int slot) {
+        awaiting(slot).ifPresent(groups -> groups.unparked(rows.group.get(slot)));
+        rows.awaitedOn.set(slot, 0);
+    }
+
+    private Optional<Groups> awaiting(int slot) {
+        long id = rows.awaitedOn.get(slot);
+        return id == 0
+                ? Optional.empty()
+                : queues.apply(id).map(queue -> queue.ready().groups());
     }
 }

@@ -1,30 +1,38 @@
 package io.qspace.internal.state;
 
+import static io.qspace.internal.index.Table.NONE;
+
 import io.qspace.internal.index.IntColumn;
 import io.qspace.internal.index.LongColumn;
 import io.qspace.internal.index.ObjectColumn;
+import io.qspace.internal.index.SortedSlots;
 import io.qspace.internal.index.Table;
 import io.qspace.internal.record.Attempts;
+import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import java.util.BitSet;
 import java.util.function.IntToLongFunction;
 
 /** The columns of the queue entries. The first four are set for every entry, 20 bytes in all; the rest as needed. */
 final class EntryRows {
-    // The low byte of the flags is the priority. Those up to ALONE are stored in checkpoints.
+    // The flags' low byte is the priority and the next the rank. Those below NON_PERSISTENT are stored in checkpoints.
     static final int PRIORITY = 0xff;
-    /** Arrived on a FIFO queue, so it ranks as the default priority does. */
-    static final int UNRANKED = 1 << 8;
+    static final int SUSPECT = 1 << 16;
+    static final int ATTEMPTED = 1 << 17;
+    static final int ALONE = 1 << 18;
 
-    static final int SUSPECT = 1 << 9;
-    static final int ATTEMPTED = 1 << 10;
-    static final int ALONE = 1 << 11;
+    /** An operator has changed its terms, which now differ from those in its body. */
+    static final int EDITED = 1 << 19;
+
+    static final int TRAITS_SHIFT = 20;
+    static final int REPORTS_EXPIRY = Change.Put.REPORTS_EXPIRY << TRAITS_SHIFT;
+    static final int BORROWED_ID = Change.Put.BORROWED_ID << TRAITS_SHIFT;
     static final int NON_PERSISTENT = 1 << 24;
     static final int READY = 1 << 25;
     static final int DELAYED = 1 << 26;
-    static final int BEHIND_GROUP = 1 << 27;
 
-    private static final int DEFAULT_RANK = 50;
+    private static final int RANK_SHIFT = 8;
+    private static final int RANK = 0xff << RANK_SHIFT;
 
     final IntColumn body;
     final ObjectColumn<QueueState> queue;
@@ -39,6 +47,12 @@ final class EntryRows {
     final IntColumn failed;
     final IntColumn excused;
     final LongColumn note;
+    final LongColumn major;
+    final LongColumn minor;
+    final LongColumn nudge;
+
+    /** The id of the queue on which the entry's group waits for it, or 0. */
+    final LongColumn awaitedOn;
 
     private final IntToLongFunction bodyNumbers;
 
@@ -59,6 +73,10 @@ final class EntryRows {
         failed = table.intColumn();
         excused = table.intColumn();
         note = table.longColumn();
+        major = table.longColumn();
+        minor = table.longColumn();
+        nudge = table.longColumn();
+        awaitedOn = table.longColumn();
     }
 
     EntryRows(EntryRows live, Bodies.Snapshot bodies) {
@@ -75,6 +93,10 @@ final class EntryRows {
         failed = live.failed.snapshot();
         excused = live.excused.snapshot();
         note = live.note.snapshot();
+        major = live.major.snapshot();
+        minor = live.minor.snapshot();
+        nudge = live.nudge.snapshot();
+        awaitedOn = live.awaitedOn.snapshot();
     }
 
     boolean has(int slot, int flag) {
@@ -103,16 +125,67 @@ final class EntryRows {
         mark(slot, SUSPECT, attempts.suspect());
     }
 
+    Change.Terms terms(int slot) {
+        return new Change.Terms(priority(slot), availableAt.get(slot), expiresAt.get(slot));
+    }
+
+    void setTerms(int slot, Change.Terms terms) {
+        flags.set(slot, (flags.get(slot) & ~PRIORITY) | terms.priority());
+        availableAt.set(slot, terms.availableAt());
+        expiresAt.set(slot, terms.expiresAt());
+    }
+
+    int priority(int slot) {
+        return flags.get(slot) & PRIORITY;
+    }
+
     Place place(int slot) {
-        return new Place(rank(slot), label.get(slot));
+        return new Place(major.get(slot), minor.get(slot), rank(slot), label.get(slot), nudge.get(slot));
+    }
+
+    void setPlace(int slot, Place place) {
+        major.set(slot, place.major());
+        minor.set(slot, place.minor());
+        flags.set(slot, (flags.get(slot) & ~RANK) | place.rank() << RANK_SHIFT);
+        label.set(slot, place.label());
+        nudge.set(slot, place.nudge());
+    }
+
+    static int rankIn(int flags) {
+        return (flags & RANK) >>> RANK_SHIFT;
+    }
+
+    /** Returns an empty set in queue order. */
+    SortedSlots byPlace() {
+        return new SortedSlots(this::comparePlaces);
+    }
+
+    /** Returns an empty set in the order of a hash, and then in queue order. */
+    SortedSlots byHash(IntColumn hashes) {
+        return new SortedSlots((a, b) -> {
+            int byHash = Integer.compare(hashes.get(a), hashes.get(b));
+            return byHash != 0 ? byHash : comparePlaces(a, b);
+        });
+    }
+
+    /** Returns the first entry after a place that has this hash, in a set made by {@link #byHash}, or NONE. */
+    int firstWithHash(SortedSlots set, IntColumn hashes, int hash, Place after) {
+        int found = set.firstWhere(
+                slot -> hashes.get(slot) > hash || (hashes.get(slot) == hash && compareTo(slot, after) > 0));
+        return found != NONE && hashes.get(found) == hash ? found : NONE;
+    }
+
+    /** Returns whichever comes first in queue order. Either may be NONE. */
+    int earlier(int a, int b) {
+        return a == NONE || (b != NONE && comparePlaces(b, a) < 0) ? b : a;
     }
 
     int comparePlaces(int a, int b) {
-        return Place.compare(rank(a), label.get(a), rank(b), label.get(b));
+        return compareTo(a, place(b));
     }
 
     int compareTo(int slot, Place place) {
-        return Place.compare(rank(slot), label.get(slot), place.rank(), place.label());
+        return -place.compareTo(major.get(slot), minor.get(slot), rank(slot), label.get(slot), nudge.get(slot));
     }
 
     int compareTo(int slot, long bodyNumber, int copyNumber) {
@@ -121,7 +194,6 @@ final class EntryRows {
     }
 
     private int rank(int slot) {
-        int bits = flags.get(slot);
-        return (bits & UNRANKED) != 0 ? DEFAULT_RANK : bits & PRIORITY;
+        return rankIn(flags.get(slot));
     }
 }

@@ -1,21 +1,30 @@
 package io.qspace.internal.state;
 
 /**
- * Where an entry stands in its queue: higher ranks first, then lower labels. Records never mention labels, and they are
- * given out far apart, so an entry can be put before another, and its neighbours relabelled if no gap is left.
+ * Where an entry stands in its queue. Lower comes first, but for the rank; {@link Ordering} says what each part holds.
+ * Records never mention places.
  */
-public record Place(int rank, long label) implements Comparable<Place> {
+public record Place(long major, long minor, int rank, long label, long nudge) implements Comparable<Place> {
     /** Before every entry. */
-    public static final Place START = new Place(Integer.MAX_VALUE, Long.MIN_VALUE);
+    public static final Place START = new Place(Long.MIN_VALUE, 0, 0, 0, 0);
 
-    static final long LABEL_GAP = 1 << 12;
+    /** Returns the place after which this one is the first. */
+    public Place justBefore() {
+        return new Place(major, minor, rank, label, nudge - 1);
+    }
 
     @Override
     public int compareTo(Place other) {
-        return compare(rank, label, other.rank, other.label);
+        return compareTo(other.major, other.minor, other.rank, other.label, other.nudge);
     }
 
-    static int compare(int rank, long label, int otherRank, long otherLabel) {
-        return rank != otherRank ? Integer.compare(otherRank, rank) : Long.compare(label, otherLabel);
+    int compareTo(long otherMajor, long otherMinor, int otherRank, long otherLabel, long otherNudge) {
+        if (major != otherMajor || minor != otherMinor) {
+            return major != otherMajor ? Long.compare(major, otherMajor) : Long.compare(minor, otherMinor);
+        }
+        if (rank != otherRank) {
+            return Integer.compare(otherRank, rank);
+        }
+        return label != otherLabel ? Long.compare(label, otherLabel) : Long.compare(nudge, otherNudge);
     }
 }

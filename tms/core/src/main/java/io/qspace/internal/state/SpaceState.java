@@ -1,7 +1,7 @@
 package io.qspace.internal.state;
 
 import io.qspace.api.MessageId;
-import io.qspace.internal.port.Command;
+import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.LogRecord;
@@ -12,7 +12,6 @@ import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.record.LogRecord.Prepared;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.record.LogRecord.Reincarnated;
 import io.qspace.internal.record.MessageIds;
 import java.util.ArrayList;
@@ -24,11 +23,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a space knows, and the one place where records take effect, live and at restart alike. A record was
@@ -37,11 +34,11 @@ import org.jspecify.annotations.Nullable;
 public final class SpaceState {
     private StateListener listener = StateListener.NONE;
     private final Bodies bodies = new Bodies(number -> listener.bodyFreed(number));
-    private final Entries entries = new Entries(bodies);
+    private final Definitions definitions = new Definitions(bodies);
+    private final Entries entries = definitions.entries();
     private final Keys keys = new Keys();
     private final Outcomes outcomes = new Outcomes();
-    private final Map<Long, QueueState> queuesById = new LinkedHashMap<>();
-    private final Map<String, QueueState> queuesByName = new ConcurrentHashMap<>();
+
     private final Map<Long, InDoubtBranch> inDoubt = new LinkedHashMap<>();
     private final NavigableMap<Long, UUID> earlierIncarnations = new ConcurrentSkipListMap<>();
     private volatile long numberLimit = 1;
@@ -49,7 +46,8 @@ public final class SpaceState {
 
     public void listen(StateListener listener) {
         this.listener = listener;
-        entries.availability.listen(listener);
+        entries.listen(listener);
+        definitions.listen(listener);
     }
 
     public Bodies bodies() {
@@ -68,21 +66,21 @@ public final class SpaceState {
         return outcomes;
     }
 
-    /** May be called without the lock. */
-    public @Nullable QueueState queueNamed(String name) {
-        return queuesByName.get(name);
+    public Definitions definitions() {
+        return definitions;
     }
 
     public boolean hasQueue(long id) {
-        return queuesById.containsKey(id);
+        return definitions.queue(id).isPresent();
     }
 
     public QueueState queue(long id) {
-        QueueState queue = queuesById.get(id);
-        if (queue == null) {
-            throw new IllegalStateException("queue " + id + " is not defined");
-        }
-        return queue;
+        return definitions.queue(id).orElseThrow(() -> new IllegalStateException("queue " + id + " is not defined"));
+    }
+
+    /** Returns one of the {@link BuiltIns}. May be called without the lock. */
+    public QueueState builtInQueue(String name) {
+        return Objects.requireNonNull(definitions.queueNamed(name));
     }
 
     public Collection<InDoubtBranch> inDoubt() {
@@ -115,8 +113,7 @@ public final class SpaceState {
 
     /** Counts the committed messages outside the audit trail. */
     public long messages() {
-        QueueState audit = queueNamed(Command.AUDIT_QUEUE);
-        return entries.size() - (audit == null ? 0 : audit.depth());
+        return entries.size() - builtInQueue(BuiltIns.AUDIT_QUEUE).depth();
     }
 
     public void apply(LogRecord record) {
@@ -131,8 +128,7 @@ public final class SpaceState {
             prepare(prepared);
         } else if (record instanceof Attempted attempted) {
             entries.startAttempt(attempted.entry(), attempted.alone());
-        } else if (record instanceof QueueDefined defined) {
-            define(defined);
+
         } else if (record instanceof NumbersReserved reserved) {
             numberLimit = reserved.limit();
         } else if (record instanceof Audited audited) {
@@ -149,7 +145,7 @@ public final class SpaceState {
 
     /** Returns roughly how large a checkpoint would be. */
     public long checkpointBytes() {
-        return 32L * (bodies.size() + entries.size() + keys.size());
+        return 32L * (bodies.size() + entries.size() + keys.size()) + definitions.storedBytes();
     }
 
     /** Replaces what a prepared branch has promised with a part of it. For salvage. */
@@ -160,35 +156,13 @@ public final class SpaceState {
         inDoubt.put(amended.unit(), new InDoubtBranch(amended, branch.outcome()));
     }
 
-    /** Ends a temporary queue, of which the log knows nothing. */
-    public void deleteTemporary(QueueState queue) {
-        queuesById.remove(queue.id());
-        queuesByName.remove(queue.name());
-        queue.markDeleted();
-        entries.purge(queue);
-    }
-
-    /** Returns the records that give a fresh state this one's settings and queues. */
-    List<LogRecord> definitions() {
+    /** Returns the records that give a fresh state this one's settings and objects. */
+    List<LogRecord> settings() {
         List<LogRecord> records =
                 new ArrayList<>(List.of(new NumbersReserved(numberLimit), new DeliverySet(deliveryPaused)));
         earlierIncarnations.forEach((limit, earlier) -> records.add(new Reincarnated(limit, earlier)));
-        for (QueueState queue : queuesById.values()) {
-            if (!queue.isTemporary()) {
-                records.add(new QueueDefined(queue.id(), queue.definition()));
-            }
-        }
+        definitions.durable().forEach(define -> records.add(Finished.of(define)));
         return records;
-    }
-
-    private void define(QueueDefined defined) {
-        QueueState queue = queuesById.computeIfAbsent(
-                defined.queue(), id -> new QueueState(id, defined.definition(), entries.rows));
-        if (!queue.name().equals(defined.definition().name())) {
-            queuesByName.remove(queue.name());
-        }
-        queue.redefine(defined.definition());
-        queuesByName.put(queue.name(), queue);
     }
 
     private void prepare(Prepared prepared) {
@@ -228,8 +202,8 @@ public final class SpaceState {
 
     private void make(Change change, IntConsumer arrivals) {
         if (change instanceof Change.Put put) {
-            // A temporary queue may have ended since the put.
-            if (put.persistent() || hasQueue(put.queue())) {
+            // A temporary queue or a subscription may have ended since the put.
+            if ((put.persistent() && (put.traits() & Change.Put.PUBLISHED) == 0) || hasQueue(put.queue())) {
                 arrivals.accept(entries.add(put, queue(put.queue())));
             }
         } else if (change instanceof Change.Take take) {
@@ -238,6 +212,14 @@ public final class SpaceState {
             entries.retry(retry);
         } else if (change instanceof Change.Park park) {
             entries.park(park, queue(park.queue()));
+        } else if (change instanceof Change.Move move) {
+            entries.move(move, queue(move.queue()));
+        } else if (change instanceof Change.Define define) {
+            definitions.define(define);
+        } else if (change instanceof Change.Alter alter) {
+            definitions.alter(alter);
+        } else if (change instanceof Change.Delete delete) {
+            definitions.delete(delete.object());
         } else {
             keys.remember((Change.Remember) change);
         }

@@ -1,24 +1,28 @@
 package io.qspace.internal.state;
 
-/** Hears of changes that someone may be waiting for. Called under the space's lock, so it only signals. */
+import io.qspace.internal.model.Definition;
+import org.jspecify.annotations.Nullable;
+
+/** Hears of changes that someone may be waiting for. Called in the middle of a change, so it only signals. */
 public interface StateListener {
     /** For recovery, when no one waits yet. */
-    StateListener NONE = new StateListener() {
-        @Override
-        public void ready(QueueState queue, int slot) {}
+    StateListener NONE = new StateListener() {};
 
-        @Override
-        public void dueAt(long time) {}
+    /** An entry is due, and no one holds it. */
+    default void ready(QueueState queue, int slot) {}
 
-        @Override
-        public void bodyFreed(long number) {}
-    };
-
-    /** An entry can now be read. */
-    void ready(QueueState queue, int slot);
+    /** Something that kept a group from consumers has ended. */
+    default void groupFreed(QueueState queue, int group) {}
 
     /** An entry will become available or expire at this time. */
-    void dueAt(long time);
+    default void dueAt(long time) {}
 
-    void bodyFreed(long number);
+    default void bodyFreed(long number) {}
+
+    default void depthChanged(QueueState queue, boolean rose) {}
+
+    /** An object is new, or its attributes have changed from these. */
+    default void defined(long id, @Nullable Definition before) {}
+
+    default void deleted(QueueState queue) {}
 }

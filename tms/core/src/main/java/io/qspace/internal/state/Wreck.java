@@ -3,6 +3,7 @@ package io.qspace.internal.state;
 import static io.qspace.internal.index.Table.NONE;
 
 import io.qspace.api.QueueDefinition;
+import io.qspace.internal.model.NativeDefinitions;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.LogRecord;
@@ -10,8 +11,8 @@ import io.qspace.internal.record.LogRecord.Attempted;
 import io.qspace.internal.record.LogRecord.Audited;
 import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.Prepared;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ public final class Wreck {
     private final SpaceState state;
     private final Entries entries;
     private final Set<Long> consumed = new HashSet<>();
+    private final Set<Long> deleted = new HashSet<>();
     private final Map<Long, List<Change>> promised = new HashMap<>();
     private final List<String> placeholders = new ArrayList<>();
     private long highestNumber;
@@ -56,10 +58,8 @@ public final class Wreck {
             state.apply(prepared.withChanges(possible(prepared.changes())));
         } else if (record instanceof Audited audited) {
             apply(audited.action());
-            apply(new Finished(0, 0, true, false, List.of(audited.entry())));
-        } else if (record instanceof QueueDefined defined) {
-            see(defined.queue());
-            state.apply(defined);
+            apply(Finished.of(audited.entry()));
+
         } else if (!(record instanceof Attempted attempted) || exists(attempted.entry())) {
             state.apply(record);
         }
@@ -73,7 +73,7 @@ public final class Wreck {
     /** Returns the names given to queues that have messages but whose definitions were lost. */
     public List<String> placeholders() {
         return placeholders.stream()
-                .filter(name -> state.queueNamed(name) != null)
+                .filter(name -> state.definitions().queueNamed(name) != null)
                 .toList();
     }
 
@@ -144,6 +144,10 @@ public final class Wreck {
 
     private boolean makePossible(Change change) {
         if (change instanceof Change.Put put) {
+            if ((put.traits() & Change.Put.PUBLISHED) != 0 && deleted.contains(put.queue())) {
+                consumed.add(put.entry().body());
+                return false;
+            }
             standInForQueue(put.queue());
             standInForBody(put.entry().body());
             standInForBody(put.note());
@@ -156,6 +160,19 @@ public final class Wreck {
         }
         if (change instanceof Change.Take take) {
             return exists(take.entry());
+        }
+        if (change instanceof Change.Move move) {
+            standInForQueue(move.queue());
+            return exists(move.entry());
+        }
+        if (change instanceof Change.Define define) {
+            see(define.object());
+        }
+        if (change instanceof Change.Delete delete) {
+            deleted.add(delete.object());
+            state.definitions().queue(delete.object()).stream()
+                    .flatMapToInt(queue -> Arrays.stream(entries.unheld(queue)))
+                    .forEach(slot -> consumed.add(entries.describe(slot).id().body()));
         }
         return change instanceof Change.Retry retry ? exists(retry.entry()) : !(change instanceof Change.Park);
     }
@@ -171,7 +188,7 @@ public final class Wreck {
         if (!state.hasQueue(id)) {
             String name = "SALVAGED." + id;
             placeholders.add(name);
-            apply(new QueueDefined(id, QueueDefinition.named(name)));
+            apply(Finished.of(new Change.Define(id, NativeDefinitions.create(QueueDefinition.named(name)), true)));
         }
     }
 

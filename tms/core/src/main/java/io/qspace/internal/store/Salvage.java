@@ -110,7 +110,9 @@ public final class Salvage {
         survey.scanCheckpoint(block -> {
             CheckpointFormat.headerIn(block).ifPresent(headers::add);
             CheckpointFormat.recordsIn(block).stream()
-                    .filter(record -> !(record instanceof LogRecord.Prepared || record instanceof LogRecord.Finished))
+                    .filter(record -> record instanceof LogRecord.Finished finished
+                            ? finished.unit() == 0
+                            : !(record instanceof LogRecord.Prepared))
                     .forEach(state::apply);
         });
         SpaceIdentity guess =

@@ -2,25 +2,22 @@ package io.qspace.internal.store;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
-import io.qspace.api.QueueDefinition;
 import io.qspace.internal.log.RecordReader;
+import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.record.Change;
+import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.LogRecord.NumbersReserved;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.record.LogRecord.Reincarnated;
 import io.qspace.internal.record.MessageCodec;
 import io.qspace.internal.record.MessageIds;
 import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.Checkpoint;
-import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
-import io.qspace.internal.state.SystemQueues;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** The next incarnation of a stopped space, made in memory and then written to a directory of its own. */
@@ -47,7 +44,7 @@ final class Successor {
     void park(long number, StoredMessage message, Failure why) {
         long note = nextNumber++;
         store(note, MessageCodec.encode(note, why));
-        enqueue(message.putOn(idOf(SystemQueues.ERROR), number, note, true));
+        enqueue(message.putOn(idOf(BuiltIns.ERROR_QUEUE), new EntryId(number, 0), note, true));
     }
 
     /** Writes the new space, with an entry in its audit trail that says how it came about. */
@@ -56,7 +53,7 @@ final class Successor {
         StoredMessage entry = new StoredMessage(
                 MessageIds.of(identity.incarnation(), number), target.clock().millis(), operator, Envelope.text(what));
         store(number, MessageCodec.encode(number, entry));
-        enqueue(entry.putOn(idOf(SystemQueues.AUDIT), number, 0, true));
+        enqueue(entry.putOn(idOf(BuiltIns.AUDIT_QUEUE), new EntryId(number, 0), 0, true));
         state.apply(new NumbersReserved(nextNumber));
         state.bodies().sweep();
         SpaceCopy.write(new Checkpoint(state), body -> read(body, source), identity, false, target);
@@ -73,15 +70,10 @@ final class Successor {
     }
 
     private void enqueue(Change.Put put) {
-        state.apply(new Finished(0, 0, true, false, List.of(put)));
+        state.apply(Finished.of(put));
     }
 
-    private long idOf(QueueDefinition definition) {
-        QueueState queue = state.queueNamed(definition.name());
-        if (queue != null) {
-            return queue.id();
-        }
-        state.apply(new QueueDefined(nextNumber, definition));
-        return nextNumber++;
+    private long idOf(String builtIn) {
+        return state.builtInQueue(builtIn).id();
     }
 }

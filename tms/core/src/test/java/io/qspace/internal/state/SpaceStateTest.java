@@ -2,11 +2,11 @@ package io.qspace.internal.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qspace.api.QueueDefinition;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.LogRecord.Finished;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -20,13 +20,13 @@ class SpaceStateTest {
     }
 
     private static Change put(int copy, long queue) {
-        return new Change.Put(new EntryId(BODY, copy), queue, 50, 0, 0, 0, 0, 0, true);
+        return new Change.Put(new EntryId(BODY, copy), queue, new Change.Terms(50, 0, 0), 0, 0, 0, 0, 0, true);
     }
 
     @Test
     void entriesShareABodyUntilTheLastHasGone() {
-        state.apply(new QueueDefined(1, QueueDefinition.named("A")));
-        state.apply(new QueueDefined(2, QueueDefinition.named("B")));
+        commit(new Change.Define(1, Definition.of(ObjectKind.LOCAL_QUEUE, "A"), true));
+        commit(new Change.Define(2, Definition.of(ObjectKind.LOCAL_QUEUE, "B"), true));
         state.bodies().place(new Bodies.Stored(BODY, 1L << 32, 100));
         commit(put(0, 1), put(1, 2), put(2, 2));
         int inB = state.entries().readyWithBody(state.queue(2), BODY, Place.START);

@@ -8,9 +8,13 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.api.Match;
+import io.qspace.api.Persistence;
 import io.qspace.api.QueueDefinition;
 import io.qspace.internal.disk.LocalDisk;
+import io.qspace.internal.model.ObjectAttributes;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
@@ -23,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -59,7 +64,7 @@ class FormatLevel1Test {
     }
 
     private List<Delivery> browse(String queue) {
-        QueueReader reader = session.openReader(queue, Match.any());
+        QueueReader reader = session.openBrowser(queue, Match.any());
         return Stream.generate(reader::browse)
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow)
@@ -70,16 +75,19 @@ class FormatLevel1Test {
     void holdsEveryKindOfRecordOfItsLevel() {
         assertThat(coverage.seen())
                 .containsExactly(
+                        "Alter",
                         "Attempted",
                         "Audited",
+                        "Define",
+                        "Delete",
                         "DeliverySet",
                         "Finished",
                         "Forgotten",
+                        "Move",
                         "NumbersReserved",
                         "Park",
                         "Prepared",
                         "Put",
-                        "QueueDefined",
                         "Reincarnated",
                         "Remember",
                         "Retry",
@@ -97,7 +105,7 @@ class FormatLevel1Test {
                         "PREPARED true [OLD +1 -1]",
                         "FORCED_COMMIT false []",
                         "PREPARED false [NEW +1 -1]");
-        assertThat(browse(Command.AUDIT_QUEUE)).hasSize(12);
+        assertThat(browse(Command.AUDIT_QUEUE)).hasSize(24);
 
         session.xaCommit(xid("NEW prepared"), false);
 
@@ -177,5 +185,40 @@ class FormatLevel1Test {
                         entry("long", 4L),
                         entry("float", 5.5f),
                         entry("double", 6.5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"OLD", "NEW"})
+    void keepsItsObjectsAndTheOrderOfASortedQueue(String prefix) {
+        session.put("topic://" + prefix + "/later", Envelope.text("published now"), Scope.AUTO_COMMIT);
+        List<Delivery> messages = browse(prefix + ".SORTED");
+        Envelope top = messages.get(0).envelope();
+
+        assertThat(messages)
+                .map(Delivery::text)
+                .containsExactly("top", "before", "expires", "published", "published now", "edited");
+        assertThat(messages.get(3).topic()).contains(prefix + "/news");
+        assertThat(messages.get(5).envelope().priority()).isOne();
+        assertThat(List.<Object>of(
+                        top.replyPersistence(),
+                        top.messageType(),
+                        top.feedback(),
+                        top.returnCode(),
+                        top.reports().flags(),
+                        top.segmentOffset()))
+                .containsExactly(
+                        Optional.of(Persistence.QUEUE_DEFAULT), 70_000, 80_000, -5L, 0xe00000, OptionalLong.of(7));
+        assertThat(top.isNeverExpiring() && top.isSegmentable() && top.isLastSegment())
+                .isTrue();
+        assertThat(session.administer(new Command.DescribeQueue(prefix + ".SORTED"))
+                        .depth())
+                .isEqualTo(7);
+        assertThat(session.administer(new ObjectCommand.Inquire(ObjectKind.PROCESS, prefix + "*"))
+                        .objects())
+                .isEmpty();
+        assertThat(session.administer(new ObjectCommand.Inquire(ObjectKind.LOCAL_QUEUE, prefix + ".SORTED"))
+                        .objects())
+                .map(queue -> queue.definition().get(ObjectAttributes.DESCR))
+                .containsExactly("altered");
     }
 }

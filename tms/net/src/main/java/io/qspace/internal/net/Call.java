@@ -4,8 +4,10 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Receipt;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
@@ -68,6 +70,13 @@ sealed interface Call<R> {
         @Override
         public Receipt perform(ServedSession served) {
             return served.session().putOrPark(queue, envelope, scope);
+        }
+    }
+
+    record Publish(String topic, Envelope envelope, String origin, Scope scope) implements Call<Receipt> {
+        @Override
+        public Receipt perform(ServedSession served) {
+            return served.session().publish(topic, envelope, origin, scope);
         }
     }
 
@@ -188,10 +197,10 @@ sealed interface Call<R> {
         }
     }
 
-    record OpenReader(String queue, Match match) implements Call<Long> {
+    record OpenReader(String queue, Match match, Access access) implements Call<Long> {
         @Override
         public Long perform(ServedSession served) {
-            return served.openReader(queue, match);
+            return served.openReader(queue, match, access);
         }
     }
 
@@ -199,6 +208,13 @@ sealed interface Call<R> {
         @Override
         public Optional<Delivery> perform(ServedSession served) {
             return served.reader(reader).get(scope, patience);
+        }
+    }
+
+    record GetAll(long reader, Gather gather, Scope scope, Duration patience) implements Call<List<Delivery>> {
+        @Override
+        public List<Delivery> perform(ServedSession served) {
+            return served.reader(reader).getAll(gather, scope, patience);
         }
     }
 

@@ -81,6 +81,10 @@ final class Codecs {
         if (raw == List.class) {
             return of(argument(type)).list();
         }
+        if (raw == Map.class) {
+            // Every map in the port is of text to text.
+            return of(Map.class);
+        }
         if (raw == Optional.class) {
             return of(argument(type))
                     .list()

@@ -11,15 +11,15 @@ import javax.transaction.xa.XAException;
  *
  * @param reason the name of a {@link Reason}, or empty for an XA error
  */
-record Refusal(String reason, int xaCode, String message) {
+record Refusal(String reason, int xaCode, String message, int reasonCode) {
     static final Codec<Refusal> CODEC = Codecs.of(Refusal.class);
 
     static Refusal of(QSpaceException refused) {
-        return new Refusal(refused.reason().name(), 0, String.valueOf(refused.getMessage()));
+        return new Refusal(refused.reason().name(), 0, String.valueOf(refused.getMessage()), refused.reasonCode());
     }
 
     static Refusal of(XAException refused) {
-        return new Refusal("", refused.errorCode, String.valueOf(refused.getMessage()));
+        return new Refusal("", refused.errorCode, String.valueOf(refused.getMessage()), 0);
     }
 
     boolean isXa() {
@@ -36,6 +36,6 @@ record Refusal(String reason, int xaCode, String message) {
                 .filter(each -> each.name().equals(reason))
                 .findFirst()
                 .orElse(Reason.UNAVAILABLE);
-        return new QSpaceException(known, message);
+        return new QSpaceException(known, reasonCode, message, null);
     }
 }

@@ -4,9 +4,12 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.QueueReader.Claim;
 import io.qspace.internal.port.Scope;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -32,6 +35,13 @@ final class RemoteReader implements QueueReader {
                     remove(claimed);
                     return Optional.of(claimed);
                 }));
+    }
+
+    @Override
+    public List<Delivery> getAll(Gather gather, Scope scope, Duration wait) {
+        return emptyIfClosed(
+                        () -> Optional.of(session.call(new Call.GetAll(number, gather, scope, wait), Stake.of(scope))))
+                .orElse(List.of());
     }
 
     @Override

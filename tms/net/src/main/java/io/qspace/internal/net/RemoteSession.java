@@ -6,13 +6,17 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.net.ClientConnection.LinkLostException;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.MessageCommand;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.TopicCommand;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
 import java.time.Duration;
@@ -30,6 +34,9 @@ final class RemoteSession implements SpaceSession {
             Command.DescribeSpace.class,
             Command.Verify.class,
             Command.DescribeQueue.class,
+            ObjectCommand.Inquire.class,
+            MessageCommand.ListMessages.class,
+            TopicCommand.Leave.class,
             Command.CreateTemporaryQueue.class,
             Command.DeleteTemporaryQueue.class);
 
@@ -67,8 +74,13 @@ final class RemoteSession implements SpaceSession {
     }
 
     @Override
-    public QueueReader openReader(String queue, Match match) {
-        return new RemoteReader(this, call(new Call.OpenReader(queue, match), Stake.NOTHING));
+    public Receipt publish(String topic, Envelope envelope, String origin, Scope scope) {
+        return call(new Call.Publish(topic, envelope, origin, scope), Stake.of(scope));
+    }
+
+    @Override
+    public QueueReader openReader(String queue, Match match, Access access) {
+        return new RemoteReader(this, call(new Call.OpenReader(queue, match, access), Stake.NOTHING));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.embedded.SpaceListener.Sessions;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -57,8 +58,8 @@ final class ServedSession {
         return opened;
     }
 
-    long openReader(String queue, Match match) {
-        QueueReader reader = session().openReader(queue, match);
+    long openReader(String queue, Match match, Access access) {
+        QueueReader reader = session().openReader(queue, match, access);
         long number = lastReader.incrementAndGet();
         readers.put(number, reader);
         return number;

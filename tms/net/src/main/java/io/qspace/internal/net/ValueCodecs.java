@@ -8,20 +8,24 @@ import io.qspace.api.Match;
 import io.qspace.api.MessageId;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Receipt;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.NativeDefinitions;
+import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
-import io.qspace.internal.record.LogRecord.QueueDefined;
 import io.qspace.internal.record.MessageCodec;
-import io.qspace.internal.record.RecordCodec;
 import io.qspace.internal.record.StoredMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 
-/** The values that are not records. Messages and queue definitions travel as the log stores them. */
+/** The values that are not records. Messages travel as the log stores them. */
 final class ValueCodecs {
     static final Codec<String> TEXT = Codec.of(FieldWriter::text, Fields::text);
 
@@ -42,9 +46,24 @@ final class ValueCodecs {
                     .bytes(2, id.getGlobalTransactionId())
                     .bytes(3, id.getBranchQualifier()),
             in -> new BranchId(in.integer(1), in.bytes(2), in.bytes(3)));
-    private static final Codec<QueueDefinition> DEFINITION = Codec.of(
-            (out, tag, definition) -> out.bytes(tag, RecordCodec.encode(new QueueDefined(0, definition))),
-            (in, tag) -> ((QueueDefined) Codec.one(in, tag, RecordCodec::decode)).definition());
+    private static final Codec<MessageId> MESSAGE_ID =
+            Codec.of((out, tag, id) -> out.bytes(tag, id.toBytes()), (in, tag) -> MessageId.of(in.bytes(tag)));
+
+    private static final Codec<Map<String, String>> ATTRIBUTES = Codec.of(
+            (out, tag, map) -> map.forEach(
+                    (name, value) -> out.nested(tag, pair -> pair.text(1, name).text(2, value))),
+            (in, tag) -> {
+                Map<String, String> map = new TreeMap<>();
+                in.all(tag, Function.identity()).forEach(pair -> map.put(pair.text(1), pair.text(2)));
+                return map;
+            });
+    private static final Codec<QueueDefinition> DEFINITION = Codec.nested(
+            (out, settings) -> ATTRIBUTES.write(
+                    out.text(1, settings.name()),
+                    2,
+                    NativeDefinitions.create(settings).attributes()),
+            in -> NativeDefinitions.viewOf(
+                    QueueSettings.of(new Definition(ObjectKind.LOCAL_QUEUE, in.text(1), ATTRIBUTES.read(in, 2)))));
     private static final Codec<StoredMessage> MESSAGE = Codec.of(
             (out, tag, message) -> out.bytes(tag, MessageCodec.encode(0, message)),
             (in, tag) -> Codec.one(in, tag, MessageCodec::decodeMessage));
@@ -63,6 +82,8 @@ final class ValueCodecs {
             entry(Instant.class, INSTANT),
             entry(UUID.class, UNIQUE_ID),
             entry(BranchId.class, BRANCH),
+            entry(MessageId.class, MESSAGE_ID),
+            entry(Map.class, ATTRIBUTES),
             entry(QueueDefinition.class, DEFINITION),
             entry(Envelope.class, Codec.nested(ValueCodecs::writeEnvelope, ValueCodecs::readEnvelope)),
             entry(Delivery.class, Codec.nested(ValueCodecs::writeDelivery, ValueCodecs::readDelivery)),
@@ -73,7 +94,10 @@ final class ValueCodecs {
 
     /** Adds what a sender may say and the log does not keep. */
     private static void writeEnvelope(FieldWriter out, Envelope envelope) {
-        out.text(2, envelope.idempotencyKey().orElse(null));
+        out.text(2, envelope.idempotencyKey().orElse(null))
+                .flag(5, envelope.hasQueuePriority())
+                .flag(6, envelope.isAtTop())
+                .bytes(7, envelope.before().map(MessageId::toBytes).orElse(null));
         DURATION.list().write(out, 3, envelope.availableAfter().stream().toList());
         DURATION.list().write(out, 4, envelope.expiresAfter().stream().toList());
         MESSAGE.write(out, 1, new StoredMessage(NO_ID_YET, 0, "", envelope));
@@ -84,7 +108,11 @@ final class ValueCodecs {
         String key = in.optionalText(2);
         List<Duration> delay = DURATION.list().read(in, 3);
         List<Duration> lifetime = DURATION.list().read(in, 4);
+        byte[] before = in.optionalBytes(7);
         envelope = key == null ? envelope : envelope.onlyOnce(key);
+        envelope = in.flag(5) ? envelope.queuePriority() : envelope;
+        envelope = in.flag(6) ? envelope.atTop() : envelope;
+        envelope = before == null ? envelope : envelope.before(MessageId.of(before));
         envelope = delay.isEmpty() ? envelope : envelope.availableAfter(delay.get(0));
         return lifetime.isEmpty() ? envelope : envelope.expiresAfter(lifetime.get(0));
     }
@@ -93,16 +121,19 @@ final class ValueCodecs {
         out.text(2, delivery.queue()).number(3, delivery.deliveryCount());
         delivery.failure().ifPresent(failure -> out.bytes(4, MessageCodec.encode(0, failure)));
         long enqueuedAt = delivery.enqueuedAt().toEpochMilli();
-        MESSAGE.write(out, 1, new StoredMessage(delivery.id(), enqueuedAt, delivery.sender(), delivery.envelope()));
+        MESSAGE.write(
+                out,
+                1,
+                new StoredMessage(
+                        delivery.id(),
+                        enqueuedAt,
+                        delivery.sender(),
+                        delivery.envelope(),
+                        delivery.topic().orElse(null)));
     }
 
     private static Delivery readDelivery(Fields in) {
-        StoredMessage message = MESSAGE.read(in, 1);
-        Delivery delivery = Delivery.of(in.text(2), message.envelope())
-                .withId(message.id())
-                .withEnqueuedAt(Instant.ofEpochMilli(message.enqueuedAt()))
-                .withSender(message.sender())
-                .withDeliveryCount(in.integer(3));
+        Delivery delivery = MESSAGE.read(in, 1).deliveredFrom(in.text(2)).withDeliveryCount(in.integer(3));
         return in.all(4, MessageCodec::decodeNote).stream()
                 .findFirst()
                 .map(delivery::withFailure)
@@ -123,7 +154,8 @@ final class ValueCodecs {
     private static void writeMatch(FieldWriter out, Match match) {
         out.bytes(1, match.messageId().map(MessageId::toBytes).orElse(null))
                 .text(2, match.correlationId().orElse(null))
-                .text(3, match.selector().orElse(null));
+                .text(3, match.selector().orElse(null))
+                .text(4, match.groupId().orElse(null));
     }
 
     private static Match readMatch(Fields in) {
@@ -135,6 +167,10 @@ final class ValueCodecs {
         }
         if (correlationId != null) {
             return Match.correlationId(correlationId);
+        }
+        String groupId = in.optionalText(4);
+        if (groupId != null) {
+            return Match.groupId(groupId);
         }
         return selector != null ? Match.selector(selector) : Match.any();
     }

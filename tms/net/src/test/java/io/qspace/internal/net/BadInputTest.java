@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Reason;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
@@ -213,7 +214,7 @@ class BadInputTest {
 
     private Call<?> endlessWait() throws IOException {
         openSession();
-        send(call(2, new Call.OpenReader("Q", Match.any())));
+        send(call(2, new Call.OpenReader("Q", Match.any(), Access.INPUT)));
         return new Call.ClaimNext(Codecs.<Long>of(Long.class).decode(answer(Frame.RESULT)), Duration.ofDays(1));
     }
 

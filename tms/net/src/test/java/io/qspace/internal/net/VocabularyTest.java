@@ -9,6 +9,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.api.Persistence;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
@@ -29,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,16 +59,26 @@ class VocabularyTest {
             entry(BranchId.class, new BranchId(-9, new byte[] {1}, new byte[] {2})),
             entry(QueueDefinition.class, QueueDefinition.named("Q").maxDepth(7).errorQueue("E")),
             entry(Match.class, Match.messageId(ID)),
+            entry(MessageId.class, ID),
             entry(Receipt.class, Receipt.duplicateOf(ID, TIME)),
             entry(
                     Envelope.class,
-                    ENVELOPE.onlyOnce("k").availableAfter(Duration.ZERO).expiresAfter(Duration.ofDays(1))),
+                    ENVELOPE.onlyOnce("k")
+                            .availableAfter(Duration.ZERO)
+                            .expiresAfter(Duration.ofDays(1))
+                            .queuePriority()
+                            .before(ID)
+                            .persistence(Persistence.QUEUE_DEFAULT)
+                            .replyPersistence(Persistence.PERSISTENT)
+                            .segment(0, false)
+                            .returnCode(-1)),
             entry(
                     Delivery.class,
                     Delivery.of("Q", ENVELOPE)
                             .withId(ID)
                             .withEnqueuedAt(TIME)
                             .withSender("s")
+                            .withTopic("t")
                             .withDeliveryCount(2)
                             .withFailure(Failure.of(Failure.Kind.REJECTED, ID, "O", 3, "why"))));
 
@@ -89,16 +101,17 @@ class VocabularyTest {
     @ParameterizedTest
     @EnumSource
     void aReasonArrivesAsItWasSent(Reason reason) {
-        byte[] sent = Refusal.CODEC.encode(Refusal.of(new QSpaceException(reason, "words")));
+        byte[] sent = Refusal.CODEC.encode(Refusal.of(new QSpaceException(reason, 7, "words", null)));
 
         assertThat(Refusal.CODEC.decode(sent).toException())
                 .hasMessage("words")
-                .hasFieldOrPropertyWithValue("reason", reason);
+                .hasFieldOrPropertyWithValue("reason", reason)
+                .hasFieldOrPropertyWithValue("reasonCode", 7);
     }
 
     @Test
     void aLaterVersionsReasonKeepsItsWords() {
-        assertThat(new Refusal("NOT_YET_INVENTED", 0, "words").toException())
+        assertThat(new Refusal("NOT_YET_INVENTED", 0, "words", 1).toException())
                 .hasMessage("words")
                 .hasFieldOrPropertyWithValue("reason", Reason.UNAVAILABLE);
     }
@@ -145,11 +158,17 @@ class VocabularyTest {
     private static Object sample(Type type) {
         if (type instanceof ParameterizedType generic) {
             Object element = sample(generic.getActualTypeArguments()[0]);
+            if (generic.getRawType() == Map.class) {
+                return new TreeMap<>(Map.of(element, element, "empty", ""));
+            }
             return generic.getRawType() == List.class ? List.of(element, element) : Optional.of(element);
         }
         Class<?> plain = (Class<?>) type;
         if (plain.isEnum()) {
             return plain.getEnumConstants()[plain.getEnumConstants().length - 1];
+        }
+        if (plain.isSealed()) {
+            return sample(Codecs.kindsOf(plain).get(1));
         }
         if (!plain.isRecord()) {
             assertThat(SAMPLES).containsKey(plain);
@@ -175,6 +194,12 @@ class VocabularyTest {
             return Stream.of(name(plain) + " = "
                     + Arrays.stream(plain.getEnumConstants())
                             .map(String::valueOf)
+                            .collect(joining(" | ")));
+        }
+        if (plain.isSealed()) {
+            return Stream.of(name(plain) + " = "
+                    + Codecs.kindsOf(plain).stream()
+                            .map(VocabularyTest::signature)
                             .collect(joining(" | ")));
         }
         return plain.isRecord()

@@ -23,7 +23,7 @@ final class AuditCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         return space.use(session -> {
-            try (QueueReader trail = session.openReader(Command.AUDIT_QUEUE, Match.any())) {
+            try (QueueReader trail = session.openBrowser(Command.AUDIT_QUEUE, Match.any())) {
                 for (Optional<Delivery> next = trail.browse(); next.isPresent(); next = trail.browse()) {
                     Delivery entry = next.get();
                     console.println(entry.enqueuedAt() + "  " + entry.sender() + "  " + entry.text());

@@ -1,0 +1,104 @@
+package io.qspace.internal.model;
+
+import static io.qspace.internal.model.ObjectKind.LOCAL_QUEUE;
+import static io.qspace.internal.model.QueueAttributes.DEFPSIST;
+import static io.qspace.internal.model.QueueAttributes.DEFSOPT;
+import static io.qspace.internal.model.QueueAttributes.DEFTYPE;
+import static io.qspace.internal.model.QueueAttributes.GET;
+import static io.qspace.internal.model.QueueAttributes.LARGEST_BODY_BYTES;
+import static io.qspace.internal.model.QueueAttributes.MAXDEPTH;
+import static io.qspace.internal.model.QueueAttributes.PUT;
+import static io.qspace.internal.model.QueueAttributes.UNLIMITED;
+
+import io.qspace.api.QueueDefinition;
+import io.qspace.internal.model.QueueAttributes.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The objects that every space has, and that cannot be deleted. The log holds one only once it has been changed.
+ *
+ * <p>An object's id is minus its place in {@link #ALL}, counted from 1, so new ones go at the end and none is removed.
+ */
+public final class BuiltIns {
+    public static final String ERROR_QUEUE = QueueDefinition.SPACE_ERROR_QUEUE;
+
+    /** Holds a message for each administrative change: who sent it, when, and as its text what. */
+    public static final String AUDIT_QUEUE = "SYSTEM.AUDIT.QUEUE";
+
+    public static final String COMMAND_QUEUE = "SYSTEM.ADMIN.COMMAND.QUEUE";
+    public static final String DEPTH_EVENT_QUEUE = "SYSTEM.ADMIN.PERFM.EVENT";
+    public static final String THRESHOLD_EVENT_QUEUE = "SYSTEM.ADMIN.THRESHOLD.EVENT";
+    public static final String INITIATION_QUEUE = "SYSTEM.DEFAULT.INITIATION.QUEUE";
+    public static final String BASE_TOPIC = "SYSTEM.BASE.TOPIC";
+
+    private static final Map<ObjectKind, String> TEMPLATES = Map.of(
+            LOCAL_QUEUE,
+            "SYSTEM.DEFAULT.LOCAL.QUEUE",
+            ObjectKind.MODEL_QUEUE,
+            "SYSTEM.DEFAULT.MODEL.QUEUE",
+            ObjectKind.ALIAS_QUEUE,
+            "SYSTEM.DEFAULT.ALIAS.QUEUE",
+            ObjectKind.REMOTE_QUEUE,
+            "SYSTEM.DEFAULT.REMOTE.QUEUE",
+            ObjectKind.NAMELIST,
+            "SYSTEM.DEFAULT.NAMELIST",
+            ObjectKind.PROCESS,
+            "SYSTEM.DEFAULT.PROCESS",
+            ObjectKind.TOPIC,
+            "SYSTEM.DEFAULT.TOPIC",
+            ObjectKind.SUBSCRIPTION,
+            "SYSTEM.DEFAULT.SUB",
+            ObjectKind.STORAGE_CLASS,
+            "SYSTEMST");
+
+    public static final List<Definition> ALL = List.of(
+            Definition.of(ObjectKind.SPACE, ""),
+            NativeDefinitions.create(
+                    QueueDefinition.named(ERROR_QUEUE).maxDeliveries(0).maxBodyBytes(LARGEST_BODY_BYTES)),
+            NativeDefinitions.create(QueueDefinition.named(AUDIT_QUEUE))
+                    .with(PUT, false)
+                    .with(GET, false),
+            template(LOCAL_QUEUE),
+            template(ObjectKind.MODEL_QUEUE).with(DEFTYPE, Origin.TEMPDYN).with(DEFSOPT, "EXCL"),
+            template(ObjectKind.ALIAS_QUEUE),
+            template(ObjectKind.REMOTE_QUEUE),
+            template(ObjectKind.NAMELIST),
+            template(ObjectKind.PROCESS),
+            template(ObjectKind.TOPIC),
+            template(ObjectKind.SUBSCRIPTION),
+            template(ObjectKind.STORAGE_CLASS),
+            Definition.of(ObjectKind.TOPIC, BASE_TOPIC)
+                    .with(ObjectAttributes.PUB, "ENABLED")
+                    .with(ObjectAttributes.SUB, "ENABLED")
+                    .with(ObjectAttributes.DURSUB, "YES")
+                    .with(ObjectAttributes.TOPIC_DEFPSIST, "NO")
+                    .with(ObjectAttributes.TOPIC_DEFPRTY, Optional.of(0L)),
+            Definition.of(LOCAL_QUEUE, INITIATION_QUEUE),
+            Definition.of(LOCAL_QUEUE, COMMAND_QUEUE),
+            Definition.of(LOCAL_QUEUE, DEPTH_EVENT_QUEUE).with(DEFPSIST, true),
+            Definition.of(LOCAL_QUEUE, THRESHOLD_EVENT_QUEUE).with(DEFPSIST, true),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.DEAD.LETTER.QUEUE").with(MAXDEPTH, UNLIMITED),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CHANNEL.INITQ"),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CHANNEL.SYNCQ"),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.TRANSMIT.QUEUE").with(MAXDEPTH, UNLIMITED),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE"),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE"));
+
+    private BuiltIns() {}
+
+    /** Returns the object from which a new one takes the attributes that it is not given, unless it names another. */
+    public static Optional<String> templateOf(Definition given) {
+        return Optional.ofNullable(TEMPLATES.get(given.kind()));
+    }
+
+    public static boolean isBuiltIn(long id) {
+        return id < 0;
+    }
+
+    private static Definition template(ObjectKind kind) {
+        return Definition.of(kind, Objects.requireNonNull(TEMPLATES.get(kind)));
+    }
+}

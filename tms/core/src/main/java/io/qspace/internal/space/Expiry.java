@@ -1,0 +1,60 @@
+package io.qspace.internal.space;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.MessageTypes;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reports;
+import io.qspace.internal.record.Change;
+import io.qspace.internal.state.Entry;
+import java.util.List;
+import java.util.Optional;
+
+/** Removes expired messages, each together with its report if its sender wants one. */
+final class Expiry {
+    private static final System.Logger LOG = System.getLogger(Expiry.class.getName());
+
+    private final Engine engine;
+
+    Expiry(Engine engine) {
+        this.engine = engine;
+    }
+
+    void remove(long now, int most) {
+        List<Entry> expired = engine.guard.call(() -> {
+            engine.state.entries().advance(now);
+            return engine.state.entries().takeExpired(most);
+        });
+        // One at a time, since each has its body in memory.
+        expired.stream().filter(Entry::reportsExpiry).forEach(entry -> remove(List.of(entry), read(entry)));
+        remove(expired.stream().filter(entry -> !entry.reportsExpiry()).toList(), Optional.empty());
+    }
+
+    private void remove(List<Entry> expired, Optional<Delivery> reported) {
+        if (expired.isEmpty()) {
+            return;
+        }
+        engine.journal.await(engine.guard.call(() -> {
+            Unit unit = engine.units.begin(engine.identity().name());
+            // A replay drops a deleted queue's entries with it, and would find none to take.
+            expired.forEach(entry -> unit.changes.add(new Change.Take(
+                    entry.id(), entry.persistent() && !entry.queue().isEnding())));
+            reported.ifPresent(message ->
+                    engine.reporter.report(unit, unit.changes, message, Reports.Event.EXPIRY, MessageTypes.EXPIRED));
+            return engine.units.commit(unit);
+        }));
+    }
+
+    private Optional<Delivery> read(Entry entry) {
+        try {
+            return engine.store.read(entry);
+        } catch (QSpaceException e) {
+            LOG.log(
+                    WARNING,
+                    "A message has expired on queue " + entry.queue().name() + ", and cannot be read for its report",
+                    e);
+            return Optional.empty();
+        }
+    }
+}

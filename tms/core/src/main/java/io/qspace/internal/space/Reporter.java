@@ -1,0 +1,68 @@
+package io.qspace.internal.space;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.MessageId;
+import io.qspace.api.MessageTypes;
+import io.qspace.api.Reports;
+import io.qspace.internal.port.Replies;
+import io.qspace.internal.record.Change;
+import java.util.List;
+import java.util.Optional;
+
+/** Sends the reports that a message's sender asked for, as part of the unit that causes them. Runs under the lock. */
+final class Reporter {
+    private static final int SOME_DATA_BYTES = 100;
+    private static final List<Reports.Event> EVENTS = List.of(Reports.Event.values());
+
+    private final Engine engine;
+
+    Reporter(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Needs no lock. */
+    static boolean areWanted(Envelope envelope) {
+        return envelope.reports().flags() != 0
+                && EVENTS.stream()
+                        .anyMatch(event -> envelope.reports().dataOn(event).isPresent());
+    }
+
+    void report(Unit unit, List<Change> changes, Delivery message, Reports.Event event, int feedback) {
+        Envelope original = message.envelope();
+        Optional<Reports.Data> data = original.reports().dataOn(event);
+        if (data.isEmpty() || original.replyTo().isEmpty()) {
+            return;
+        }
+        Envelope report = bodyOf(original, data.get())
+                .messageType(MessageTypes.REPORT)
+                .feedback(feedback)
+                .priority(original.priority())
+                .persistence(original.persistence());
+        MessageId borrowedId = original.reports().passesMessageId() ? message.id() : null;
+        engine.placement.placeOrPark(
+                unit,
+                changes,
+                Consignor.ofSpace(engine)
+                        .consignOrNote(original.replyTo().get(), correlate(report, message), borrowedId),
+                null);
+    }
+
+    /** Dequeues must go on when the disk is full, and the reserve that they draw on has no room for bodies. */
+    private Envelope bodyOf(Envelope original, Reports.Data data) {
+        if (data == Reports.Data.NONE || !original.hasBody()) {
+            return Envelope.empty();
+        }
+        int bytes = original.body().remaining();
+        return data == Reports.Data.ALL && engine.room.admits(bytes)
+                ? Envelope.empty().withBodyOf(original)
+                : Texts.part(original, 0, SOME_DATA_BYTES);
+    }
+
+    private static Envelope correlate(Envelope report, Delivery message) {
+        if (!message.envelope().reports().passesCorrelationId()) {
+            return report.correlationId(message.id().toBytes());
+        }
+        return message.correlationId().isPresent() ? Replies.correlate(message, report) : report;
+    }
+}
