@@ -33,8 +33,7 @@ import javax.naming.Referenceable;
  * }</pre>
  *
  * <p>The first connection opens the space, which then stays open until the factory and all its connections are closed.
- * A space has no users, so a user name and password are accepted and not checked. It has no topics either, so the
- * methods for them throw. The serialized form is the URL.
+ * A space has no users, so a user name and password are accepted and not checked. The serialized form is the URL.
  */
 public final class QSpaceConnectionFactory
         implements ConnectionFactory,
@@ -73,7 +72,7 @@ public final class QSpaceConnectionFactory
 
     @Override
     public QueueConnection createQueueConnection() throws JMSException {
-        return connections.connection();
+        return connections.queueConnection();
     }
 
     @Override
@@ -83,7 +82,7 @@ public final class QSpaceConnectionFactory
 
     @Override
     public TopicConnection createTopicConnection() throws JMSException {
-        throw StandaloneJms.noTopics();
+        return connections.topicConnection();
     }
 
     @Override
@@ -123,7 +122,7 @@ public final class QSpaceConnectionFactory
 
     @Override
     public XAQueueConnection createXAQueueConnection() throws JMSException {
-        return connections.xaConnection();
+        return connections.xaQueueConnection();
     }
 
     @Override
@@ -133,7 +132,7 @@ public final class QSpaceConnectionFactory
 
     @Override
     public XATopicConnection createXATopicConnection() throws JMSException {
-        throw StandaloneJms.noTopics();
+        return connections.xaTopicConnection();
     }
 
     @Override

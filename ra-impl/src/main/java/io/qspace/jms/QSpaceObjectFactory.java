@@ -1,6 +1,7 @@
 package io.qspace.jms;
 
 import io.qspace.internal.jms.JmsQueue;
+import io.qspace.internal.jms.JmsTopic;
 import io.qspace.internal.jms.References;
 import jakarta.jms.JMSRuntimeException;
 import java.util.Hashtable;
@@ -57,6 +58,7 @@ public final class QSpaceObjectFactory implements ObjectFactory {
         return switch (address.getType()) {
             case References.URL -> new QSpaceConnectionFactory(text);
             case References.QUEUE -> new JmsQueue(text);
+            case References.TOPIC -> new JmsTopic(text);
             default -> null;
         };
     }

@@ -6,6 +6,7 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import jakarta.jms.BytesMessage;
+import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
@@ -302,6 +303,16 @@ class BodyTest extends SpaceFixture {
         assertThat(received.getIntProperty("n")).isEqualTo(5);
         assertThat(received.getJMSReplyTo()).isEqualTo(session.createQueue("REPLIES"));
         assertThat(text.getJMSMessageID()).isEqualTo(received.getJMSMessageID());
+    }
+
+    @Test
+    void aReplyAddressThatMeansNothingHereIsLeftOutOnlyOfAnotherProvidersMessage() throws JMSException {
+        Message ours = session.createMessage();
+        ours.setJMSReplyTo((Queue) () -> "ID:host:1:1");
+
+        assertThrows(InvalidDestinationException.class, () -> send(ours));
+        assertThat(roundTrip(foreign(ours, Message.class), Message.class).getJMSReplyTo())
+                .isNull();
     }
 
     private static <M extends Message> M foreign(M message, Class<M> type) {

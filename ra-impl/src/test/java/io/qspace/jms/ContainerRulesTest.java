@@ -135,6 +135,43 @@ class ContainerRulesTest extends SpaceFixture {
         assertThrows(InvalidDestinationException.class, () -> session.createProducer(temporary));
     }
 
+    @Test
+    void subscriptionsAreGivenUpWithTheHandleThoughTheLinkLivesOn() throws Exception {
+        Session only = handle.createSession();
+        MessageConsumer consumer = only.createSharedConsumer(news, "s");
+        only.createSharedDurableConsumer(news, "d");
+        link.xaResource().start(xid, XAResource.TMNOFLAGS);
+        only.createProducer(news).send(only.createTextMessage("a"));
+        assertThat(consumer.receiveNoWait()).isNull();
+        link.xaResource().end(xid, XAResource.TMSUCCESS);
+        link.xaResource().commit(xid, true);
+        publish("b");
+        assertThat(text(consumer.receiveNoWait())).isEqualTo("a");
+
+        handle.close();
+
+        assertThat(drain(session.createSharedConsumer(news, "s"))).isEmpty();
+        session.unsubscribe("d");
+    }
+
+    @Test
+    void handlesShareTheirPoolsClientIdAndADurableConsumerFollowsItsHandle() throws JMSException {
+        try (Connection first = ContainerJms.connection(() -> link, () -> {}, "pool");
+                Connection second = ContainerJms.connection(() -> link, () -> {}, "pool")) {
+            first.start();
+            MessageConsumer consumer = first.createSession().createDurableConsumer(news, "d");
+            link.reset();
+            link = newLink();
+            publish("a");
+
+            assertThat(drain(consumer)).containsExactly("a");
+            Session rival = second.createSession();
+            assertThrows(JMSException.class, () -> rival.createDurableConsumer(news, "d"));
+            consumer.close();
+            rival.unsubscribe("d");
+        }
+    }
+
     private Link newLink() {
         try (Space space = Space.open(SpaceUrl.parse(url))) {
             Link opened = new Link(space.openSession(), Duration.ofMinutes(5), VisibilityHold.NONE);

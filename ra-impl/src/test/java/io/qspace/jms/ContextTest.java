@@ -148,11 +148,7 @@ class ContextTest extends SpaceFixture {
                     () -> producer.setProperty("a", List.of()),
                     () -> producer.setProperty("a", 1).getBooleanProperty("a"));
             assertThrows(IllegalArgumentException.class, () -> producer.setProperty(null, 1));
-            assertThrows(
-                    IllegalStateRuntimeException.class,
-                    context::commit,
-                    () -> context.setClientID("late"),
-                    context::createTemporaryTopic);
+            assertThrows(IllegalStateRuntimeException.class, context::commit, () -> context.setClientID("late"));
             assertThrows(
                     JMSRuntimeException.class,
                     () -> producer.setPriority(10),

@@ -71,26 +71,29 @@ class FactoryTest extends SpaceFixture {
     }
 
     @Test
-    void aFactoryAndAQueueSurviveSerialization() throws Exception {
+    void aFactoryAndDestinationsSurviveSerialization() throws Exception {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (var out = new ObjectOutputStream(bytes)) {
             out.writeObject(factory);
             out.writeObject(orders);
+            out.writeObject(news);
         }
         send("a");
 
         try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()));
                 var copy = (QSpaceConnectionFactory) in.readObject()) {
             assertThat(in.readObject()).isEqualTo(orders);
+            assertThat(in.readObject()).isEqualTo(news);
             assertThat(takeOne(copy)).isEqualTo("a");
         }
     }
 
     @Test
-    void aFactoryAndAQueueComeBackFromTheirJndiReferences() throws Exception {
+    void aFactoryAndDestinationsComeBackFromTheirJndiReferences() throws Exception {
         send("a");
 
         assertThat(lookUp(((Referenceable) orders).getReference())).isEqualTo(orders);
+        assertThat(lookUp(((Referenceable) news).getReference())).isEqualTo(news);
         try (var copy = (QSpaceConnectionFactory) lookUp(factory.getReference())) {
             assertThat(takeOne(copy)).isEqualTo("a");
         }

@@ -84,6 +84,7 @@ class ListenerTest extends SpaceFixture {
         assertThat(parked.getStringProperty("JMS_QSpace_FailureMessageID")).isEqualTo(parked.getJMSMessageID());
         assertThat(parked.getIntProperty("JMS_QSpace_FailureDeliveryCount")).isEqualTo(3);
         assertThat(parked.getStringProperty("JMS_QSpace_FailureCause")).contains("no such account");
+        assertThat(parked.getIntProperty("JMS_QSpace_FailureReasonCode")).isEqualTo(2362);
     }
 
     @ParameterizedTest

@@ -175,6 +175,30 @@ class ServerSessionTest extends SpaceFixture {
     }
 
     @Test
+    void everyKindOfSubscriptionFeedsAPool() throws JMSException {
+        try (Connection serving = factory.createConnection()) {
+            serving.setClientID("server");
+            List<ConnectionConsumer> consumers = List.of(
+                    serving.createConnectionConsumer(news, null, pool, 1),
+                    serving.createSharedConnectionConsumer(news, "s", null, pool, 1),
+                    serving.createDurableConnectionConsumer(news, "d", null, pool, 1),
+                    serving.createSharedDurableConnectionConsumer(news, "sd", null, pool, 1));
+            addSession(serving.createSession(), this::note);
+            serving.start();
+            publish("a");
+
+            for (int i = 0; i < consumers.size(); i++) {
+                take(started).run();
+            }
+            assertThat(seen).containsExactly("a", "a", "a", "a");
+            consumers.forEach(consumer -> unchecked(consumer::close));
+            publish("b");
+            assertThat(drain(serving.createSession().createDurableConsumer(news, "d")))
+                    .containsExactly("b");
+        }
+    }
+
+    @Test
     void eachBadArgumentGetsTheExceptionThatTheApiNames() {
         assertThrows(
                 InvalidDestinationException.class,

@@ -23,7 +23,6 @@ import jakarta.jms.QueueSession;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
-import jakarta.jms.Topic;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -231,7 +230,6 @@ class SessionTest extends SpaceFixture {
     @Test
     void eachBadArgumentGetsTheExceptionThatTheApiNames() throws JMSException {
         Queue unknown = session.createQueue("UNKNOWN");
-        Topic topic = () -> "news";
         Message message = session.createMessage();
         MessageProducer bound = session.createProducer(orders);
         MessageProducer unbound = session.createProducer(null);
@@ -267,10 +265,7 @@ class SessionTest extends SpaceFixture {
                 IllegalStateException.class,
                 session::commit,
                 session::rollback,
-                connection.createSession(true, 0)::recover,
-                () -> session.createTopic("news"),
-                () -> session.createProducer(topic),
-                factory::createTopicConnection);
+                connection.createSession(true, 0)::recover);
         assertThat(queues.depth("ORDERS")).isZero();
     }
 

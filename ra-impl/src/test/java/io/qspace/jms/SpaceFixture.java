@@ -6,6 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Queues;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.port.ObjectCommand;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.se.QueueSpaceClient;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
@@ -14,10 +20,13 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import jakarta.jms.Topic;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -25,7 +34,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real space with one queue, seen through both facades. */
+/** A real space with one queue and a topic, seen through both facades. */
 abstract class SpaceFixture {
     /** Long enough never to run out unless something is broken. */
     static final long PATIENCE_MILLIS = 30_000;
@@ -41,6 +50,7 @@ abstract class SpaceFixture {
     Connection connection;
     Session session;
     Queue orders;
+    Topic news;
 
     @BeforeEach
     void open() throws JMSException {
@@ -54,6 +64,7 @@ abstract class SpaceFixture {
         connection.start();
         session = connection.createSession();
         orders = session.createQueue("ORDERS");
+        news = session.createTopic("news");
     }
 
     @AfterEach
@@ -80,6 +91,25 @@ abstract class SpaceFixture {
         }
     }
 
+    void publish(String... texts) throws JMSException {
+        for (String text : texts) {
+            session.createProducer(news).send(session.createTextMessage(text));
+        }
+    }
+
+    void define(ObjectKind kind, String name, Map<String, String> attributes) {
+        try (Space space = Space.open(SpaceUrl.parse(url));
+                SpaceSession admin = space.openSession()) {
+            admin.administer(new ObjectCommand.Define(new Definition(kind, name, attributes), Optional.empty(), true));
+        }
+    }
+
+    String spaceName() {
+        try (Space space = Space.open(SpaceUrl.parse(url))) {
+            return space.identity().name();
+        }
+    }
+
     Message receive() throws JMSException {
         try (MessageConsumer consumer = session.createConsumer(orders)) {
             return consumer.receive(PATIENCE_MILLIS);
@@ -93,11 +123,15 @@ abstract class SpaceFixture {
 
     /** Consumes what is available now. */
     List<String> drain() throws JMSException {
-        List<String> texts = new ArrayList<>();
         try (MessageConsumer consumer = session.createConsumer(orders)) {
-            for (Message next = consumer.receiveNoWait(); next != null; next = consumer.receiveNoWait()) {
-                texts.add(text(next));
-            }
+            return drain(consumer);
+        }
+    }
+
+    static List<String> drain(MessageConsumer consumer) throws JMSException {
+        List<String> texts = new ArrayList<>();
+        for (Message next = consumer.receiveNoWait(); next != null; next = consumer.receiveNoWait()) {
+            texts.add(text(next));
         }
         return texts;
     }

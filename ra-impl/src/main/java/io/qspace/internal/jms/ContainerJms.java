@@ -9,6 +9,7 @@ import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the resource adapter needs of Jakarta Messaging. */
 public final class ContainerJms {
@@ -20,13 +21,19 @@ public final class ContainerJms {
     }
 
     /**
-     * Returns a handle under the rules of Jakarta EE, whose work joins whatever transaction the link is in.
+     * Returns a handle under the rules of Jakarta EE, whose work joins whatever transaction the link is in. It is a
+     * queue connection and a topic connection too.
      *
      * @param link asked at every call, since a container may move a handle to another link
      * @param onClose run once, when the handle is closed; the link itself is left open
      */
     public static Connection connection(Supplier<Link> link, Runnable onClose) {
-        return new JmsConnection(new ContainerHost(link, onClose));
+        return connection(link, onClose, null);
+    }
+
+    /** Returns a handle with its pool's client id, which any number of handles may have at once. */
+    public static Connection connection(Supplier<Link> link, Runnable onClose, @Nullable String clientId) {
+        return new JmsConnection(new ContainerHost(link, onClose), Domain.ANY, clientId);
     }
 
     /** Returns a context that takes over a handle from {@link #connection}, and closes it even if this fails. */

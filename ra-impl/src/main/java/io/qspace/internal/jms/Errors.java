@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the space's failures into the classic API's exceptions, and those into the simplified API's. */
 final class Errors {
+    /** Tells a destination in a space that cannot be reached from a URL whose own space is missing. */
+    private static final int UNKNOWN_REMOTE_SPACE = 2087;
+
     interface Call<T> {
         T call() throws JMSException;
     }
@@ -42,14 +45,19 @@ final class Errors {
 
     private Errors() {}
 
-    /** The error code is the name of the {@link Reason}. */
+    /** The error code is the name of the {@link Reason}. The failure is linked, for its MQ reason code. */
     static JMSException translate(QSpaceException failure) {
         String message = failure.getMessage();
         String code = failure.reason().name();
         return causedBy(
                 failure,
                 switch (failure.reason()) {
-                    case INVALID_NAME, UNKNOWN_QUEUE -> new InvalidDestinationException(message, code);
+                    case INVALID_NAME, UNKNOWN_QUEUE, UNKNOWN_OBJECT, WRONG_OBJECT_TYPE ->
+                        new InvalidDestinationException(message, code);
+                    case UNKNOWN_SPACE ->
+                        failure.reasonCode() == UNKNOWN_REMOTE_SPACE
+                                ? new InvalidDestinationException(message, code)
+                                : new JMSException(message, code);
                     case INVALID_SELECTOR -> new InvalidSelectorException(message, code);
                     case QUEUE_FULL, MESSAGE_TOO_LARGE, TRANSACTION_TOO_LARGE ->
                         new ResourceAllocationException(message, code);
@@ -112,9 +120,8 @@ final class Errors {
         return new IllegalStateException("The " + what + " is closed; create another", Reason.CLOSED.name());
     }
 
-    /** Of the type that the specification asks for when a queue session or connection is asked about topics. */
-    static IllegalStateException noTopics() {
-        return new IllegalStateException("This version of QSpace has no topics; use a queue");
+    static InvalidDestinationException badDestination(QSpaceException cause) {
+        return causedBy(cause, new InvalidDestinationException(cause.getMessage(), Reason.INVALID_NAME.name()));
     }
 
     static JMSException failed(String what, Exception cause) {

@@ -17,7 +17,7 @@ final class Incoming {
 
     private Incoming() {}
 
-    static JmsMessage message(Delivery delivery, @Nullable TemporaryQueues temporaries, Errors.Action acknowledgement) {
+    static JmsMessage message(Delivery delivery, @Nullable Temporaries temporaries, Errors.Action acknowledgement) {
         Envelope envelope = delivery.envelope();
         Map<String, Object> properties = MessageFields.properties(delivery);
         JmsMessage message = withOurContentType(delivery);
@@ -26,11 +26,12 @@ final class Incoming {
         } else {
             properties.remove(MessageFields.CONTENT_TYPE);
         }
-        message.received(properties, acknowledgement);
+        message.received(delivery, properties, acknowledgement);
         message.setJMSMessageID(delivery.id().toString());
-        message.setJMSDestination(JmsQueue.named(delivery.queue(), temporaries));
+        Address sentTo = delivery.topic().map(Address::topic).orElseGet(() -> Address.ofTarget(delivery.queue()));
+        message.setJMSDestination(JmsDestination.at(sentTo, temporaries));
         message.setJMSReplyTo(envelope.replyTo()
-                .map(name -> JmsQueue.named(name, temporaries))
+                .map(name -> JmsDestination.at(Address.ofTarget(name), temporaries))
                 .orElse(null));
         message.setJMSCorrelationID(envelope.correlationId().orElse(null));
         envelope.binaryCorrelationId().ifPresent(message::setJMSCorrelationIDAsBytes);

@@ -1,6 +1,7 @@
 package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.QueueReader;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -20,15 +21,22 @@ final class JmsBrowser implements QueueBrowser {
     private final Set<QueueReader> readers = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    JmsBrowser(JmsSession session, Source source) {
+    private JmsBrowser(JmsSession session, Source source) {
         this.session = session;
         this.source = source;
+    }
+
+    static JmsBrowser open(JmsSession session, Queue queue, @Nullable String selector) throws JMSException {
+        JmsBrowser browser = new JmsBrowser(session, new QueueSource(queue, Address.of(queue), selector));
+        browser.openReader().close();
+        session.activity().add(browser);
+        return browser;
     }
 
     @Override
     public Queue getQueue() throws JMSException {
         requireOpen();
-        return source.queue();
+        return (Queue) source.destination();
     }
 
     @Override
@@ -40,7 +48,7 @@ final class JmsBrowser implements QueueBrowser {
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
         requireOpen();
-        QueueReader reader = session.connection().call(() -> source.open(session.work()));
+        QueueReader reader = openReader();
         readers.add(reader);
         return new Walk(reader);
     }
@@ -50,6 +58,10 @@ final class JmsBrowser implements QueueBrowser {
         closed = true;
         readers.forEach(this::finish);
         session.activity().remove(this);
+    }
+
+    private QueueReader openReader() throws JMSException {
+        return session.connection().call(() -> source.open(session.work().space(), Access.BROWSE));
     }
 
     private void finish(QueueReader reader) {
@@ -86,7 +98,7 @@ final class JmsBrowser implements QueueBrowser {
         @Override
         public Message nextElement() {
             if (!hasMoreElements()) {
-                throw new NoSuchElementException("There are no more messages to browse on " + source.name());
+                throw new NoSuchElementException("There are no more messages to browse on " + source);
             }
             Delivery delivery = next.orElseThrow();
             next = Optional.empty();

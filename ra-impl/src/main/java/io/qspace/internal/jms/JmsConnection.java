@@ -1,20 +1,15 @@
 package io.qspace.internal.jms;
 
 import io.qspace.api.QSpaceException;
-import io.qspace.api.Reason;
-import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
-import jakarta.jms.Destination;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
-import jakarta.jms.Queue;
-import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueSession;
-import jakarta.jms.ServerSessionPool;
 import jakarta.jms.Session;
-import jakarta.jms.Topic;
+import jakarta.jms.TopicSession;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +18,36 @@ import org.jspecify.annotations.Nullable;
  * A connection. Thread-safe. Its monitor orders starting, stopping and the creation of sessions, and is never held
  * while waiting for a listener.
  */
-class JmsConnection implements QueueConnection {
+class JmsConnection implements PoolMethods {
     private final Host host;
-    private final TemporaryQueues temporaries;
+    private final Domain domain;
+    private final Temporaries temporaries;
     private final Set<JmsSession> sessions = ConcurrentHashMap.newKeySet();
     private final Alarms alarms = new Alarms();
     private volatile boolean closed;
 
-    private @Nullable ClientId clientId;
+    private @Nullable String clientId;
+    private @Nullable ClientId claim;
+    private @Nullable String origin;
     private boolean used;
     private boolean closing;
     private Flow flow = Flow.STOPPED;
 
-    JmsConnection(Host host) {
+    JmsConnection(Host host, Domain domain) {
+        this(host, domain, null);
+    }
+
+    /** A client id given here is a pool's, and so not kept from other connections. */
+    JmsConnection(Host host, Domain domain, @Nullable String clientId) {
         this.host = host;
-        this.temporaries = new TemporaryQueues(this, host);
+        this.domain = domain;
+        this.clientId = clientId;
+        this.temporaries = new Temporaries(this, host);
+    }
+
+    @Override
+    public final JmsConnection connection() {
+        return this;
     }
 
     @Override
@@ -52,19 +62,23 @@ class JmsConnection implements QueueConnection {
 
     @Override
     public QueueSession createQueueSession(boolean transacted, int acknowledgeMode) throws JMSException {
-        return createSession(transacted, acknowledgeMode);
+        return openSession(Domain.QUEUES, modeOf(transacted, acknowledgeMode));
+    }
+
+    @Override
+    public TopicSession createTopicSession(boolean transacted, int acknowledgeMode) throws JMSException {
+        return openSession(Domain.TOPICS, modeOf(transacted, acknowledgeMode));
     }
 
     @Override
     public JmsSession createSession(int sessionMode) throws JMSException {
-        int mode = effectiveMode(sessionMode);
-        return add(() -> new JmsSession(this, new SessionWork(host.lease(), mode)));
+        return openSession(Domain.ANY, sessionMode);
     }
 
     @Override
     public synchronized @Nullable String getClientID() throws JMSException {
         requireOpen();
-        return clientId == null ? null : clientId.id();
+        return clientId;
     }
 
     @Override
@@ -73,7 +87,8 @@ class JmsConnection implements QueueConnection {
         if (clientId != null || used) {
             throw new IllegalStateException("A client id can be set once, in the URL or before the connection is used");
         }
-        clientId = ClientId.claim(call(() -> host.control().identity()), id);
+        claim = ClientId.claim(call(() -> host.control().identity()), id);
+        clientId = id;
     }
 
     @Override
@@ -134,37 +149,6 @@ class JmsConnection implements QueueConnection {
         }
     }
 
-    @Override
-    public ConnectionConsumer createConnectionConsumer(
-            Destination destination, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
-        requireStandalone("createConnectionConsumer");
-        return consumeForPool(pool, maxMessages, Source.of(destination, selector));
-    }
-
-    @Override
-    public ConnectionConsumer createConnectionConsumer(
-            Queue queue, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
-        return createConnectionConsumer((Destination) queue, selector, pool, maxMessages);
-    }
-
-    @Override
-    public ConnectionConsumer createSharedConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
-        throw Errors.noTopics();
-    }
-
-    @Override
-    public ConnectionConsumer createDurableConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
-        throw Errors.noTopics();
-    }
-
-    @Override
-    public ConnectionConsumer createSharedDurableConnectionConsumer(
-            Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages) throws JMSException {
-        throw Errors.noTopics();
-    }
-
     /** In a container a session follows the JTA transaction, and without one acknowledges by itself. */
     final int effectiveMode(int mode) throws JMSException {
         if (isInContainer()) {
@@ -194,16 +178,28 @@ class JmsConnection implements QueueConnection {
         sessions.remove(session);
     }
 
-    final TemporaryQueues temporaries() {
+    final Temporaries temporaries() {
         return temporaries;
+    }
+
+    final Domain domain() {
+        return domain;
+    }
+
+    /** Returns what {@code noLocal} knows this connection's publications by. Asked once the client id is settled. */
+    final synchronized String origin() {
+        if (origin == null) {
+            origin = clientId != null ? "client:" + clientId : "connection:" + UUID.randomUUID();
+        }
+        return origin;
     }
 
     final Alarms alarms() {
         return alarms;
     }
 
-    final boolean hasConsumerOn(String queue) {
-        return sessions.stream().anyMatch(session -> session.activity().hasConsumerOn(queue));
+    final boolean hasConsumerOn(String name) {
+        return sessions.stream().anyMatch(session -> session.activity().hasConsumerOn(name));
     }
 
     final boolean isInContainer() {
@@ -248,22 +244,10 @@ class JmsConnection implements QueueConnection {
         return acknowledgeMode == Session.SESSION_TRANSACTED ? Session.AUTO_ACKNOWLEDGE : acknowledgeMode;
     }
 
-    private ConnectionConsumer consumeForPool(@Nullable ServerSessionPool pool, int maxMessages, Source source)
-            throws JMSException {
-        if (pool == null || maxMessages < 1) {
-            throw new JMSException(
-                    "The consumer of %s has pool %s and maxMessages %d; give a pool and at least 1"
-                            .formatted(source, pool, maxMessages),
-                    Reason.INVALID_ARGUMENT.name());
-        }
-        temporaries.requireReadable(source.name());
-        JmsSession own = createSession();
-        try {
-            return own.enrol(call(() -> new JmsConnectionConsumer(own, source, pool)));
-        } catch (JMSException e) {
-            own.close();
-            throw e;
-        }
+    private JmsSession openSession(Domain sessionDomain, int sessionMode) throws JMSException {
+        requireOpen();
+        int mode = effectiveMode(sessionMode);
+        return add(() -> new JmsSession(this, sessionDomain, new SessionWork(host.lease(), mode)));
     }
 
     private synchronized void haltListeners() {
@@ -282,8 +266,8 @@ class JmsConnection implements QueueConnection {
         }
         closed = true;
         alarms.silence();
-        if (clientId != null) {
-            clientId.release();
+        if (claim != null) {
+            claim.release();
         }
         return true;
     }

@@ -1,11 +1,13 @@
 package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Reason;
 import io.qspace.internal.port.QueueReader;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.JMSException;
 import jakarta.jms.ServerSession;
 import jakarta.jms.ServerSessionPool;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits for messages in a session of its own, and passes each to a session from the server's pool. It dequeues nothing
@@ -18,14 +20,32 @@ final class JmsConnectionConsumer implements ConnectionConsumer, Receiver {
     private final QueueReader reader;
     private final ClaimLoop claims;
 
-    /** Takes over the session. */
-    JmsConnectionConsumer(JmsSession session, Source source, ServerSessionPool pool) {
+    private JmsConnectionConsumer(JmsSession session, Source source, ServerSessionPool pool, QueueReader reader) {
         this.session = session;
         this.source = source;
         this.pool = pool;
-        reader = source.open(session.work());
+        this.reader = reader;
         claims = new ClaimLoop(session, source, reader, this::pass);
         claims.begin();
+    }
+
+    /** A session is loaded with one message at a time, which any {@code maxMessages} allows. */
+    static JmsConnectionConsumer open(
+            JmsConnection connection, Source source, @Nullable ServerSessionPool pool, int maxMessages)
+            throws JMSException {
+        if (pool == null || maxMessages < 1) {
+            throw new JMSException(
+                    "The consumer of %s has pool %s and maxMessages %d; give a pool and at least 1"
+                            .formatted(source, pool, maxMessages),
+                    Reason.INVALID_ARGUMENT.name());
+        }
+        JmsSession own = connection.createSession();
+        try {
+            return own.enrol(source, reader -> new JmsConnectionConsumer(own, source, pool, reader));
+        } catch (JMSException e) {
+            own.close();
+            throw e;
+        }
     }
 
     @Override
@@ -37,6 +57,7 @@ final class JmsConnectionConsumer implements ConnectionConsumer, Receiver {
     @Override
     public void close() {
         endReceives();
+        source.close(session.work());
         session.shutDown();
     }
 

@@ -9,12 +9,14 @@ import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.MessageListener;
 import jakarta.jms.Queue;
 import jakarta.jms.QueueReceiver;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicSubscriber;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer. Nothing is prefetched. The monitor guards the fields and is not held while a receive waits. */
-final class JmsConsumer implements QueueReceiver, Receiver {
+final class JmsConsumer implements QueueReceiver, TopicSubscriber, Receiver {
     private interface Read<T> {
         Optional<T> from(QueueReader reader);
     }
@@ -31,11 +33,10 @@ final class JmsConsumer implements QueueReceiver, Receiver {
     private boolean receivesEnded;
     private boolean closed;
 
-    /** Opens a reader, so that the space checks the queue and the selector. */
-    JmsConsumer(JmsSession session, Source source) {
+    JmsConsumer(JmsSession session, Source source, QueueReader first) {
         this.session = session;
         this.source = source;
-        adopt(source.open(session.work()));
+        adopt(first);
         closeReaderInContainer();
     }
 
@@ -47,7 +48,19 @@ final class JmsConsumer implements QueueReceiver, Receiver {
     @Override
     public Queue getQueue() throws JMSException {
         requireOpen();
-        return source.queue();
+        return JmsDestination.as(Queue.class, source.destination());
+    }
+
+    @Override
+    public Topic getTopic() throws JMSException {
+        requireOpen();
+        return JmsDestination.as(Topic.class, source.destination());
+    }
+
+    @Override
+    public boolean getNoLocal() throws JMSException {
+        requireOpen();
+        return source.isNoLocal();
     }
 
     @Override
@@ -97,6 +110,7 @@ final class JmsConsumer implements QueueReceiver, Receiver {
                     this, () -> receiver == null || Thread.currentThread().equals(receiver));
         }
         stopListening();
+        source.close(session.work());
         session.activity().remove(this);
     }
 
@@ -195,7 +209,7 @@ final class JmsConsumer implements QueueReceiver, Receiver {
                 return Optional.ofNullable(reader);
             }
         }
-        return adopt(source.open(session.work()));
+        return adopt(session.openReader(source));
     }
 
     private synchronized Optional<QueueReader> adopt(QueueReader opened) {
@@ -224,7 +238,7 @@ final class JmsConsumer implements QueueReceiver, Receiver {
             // The listener gets the consumer's own reader, since a queue may admit only one.
             loop = session.connection()
                     .call(() -> new ListenerLoop(
-                            session, source, reader == null ? source.open(session.work()) : reader, listener));
+                            session, source, reader == null ? session.openReader(source) : reader, listener));
             reader = null;
             loop.flow(flow);
         } else {

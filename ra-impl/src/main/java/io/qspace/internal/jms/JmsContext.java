@@ -2,7 +2,6 @@ package io.qspace.internal.jms;
 
 import jakarta.jms.BytesMessage;
 import jakarta.jms.ConnectionMetaData;
-import jakarta.jms.Destination;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
@@ -15,14 +14,16 @@ import jakarta.jms.Queue;
 import jakarta.jms.QueueBrowser;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.TemporaryQueue;
+import jakarta.jms.TemporaryTopic;
 import jakarta.jms.TextMessage;
+import jakarta.jms.Topic;
 import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The simplified API: one session, on a connection that closes with the last context that shares it. */
-class JmsContext implements TopiclessContext {
+class JmsContext implements ConsumerMethods {
     private final JmsConnection connection;
     private final AtomicInteger sharers;
     private final int sessionMode;
@@ -94,19 +95,9 @@ class JmsContext implements TopiclessContext {
     }
 
     @Override
-    public JMSConsumer createConsumer(Destination destination) {
-        return createConsumer(destination, null);
-    }
-
-    @Override
-    public JMSConsumer createConsumer(Destination destination, @Nullable String selector, boolean noLocal) {
-        return createConsumer(destination, selector);
-    }
-
-    @Override
-    public JMSConsumer createConsumer(Destination destination, @Nullable String selector) {
+    public JMSConsumer consume(Opening opening) {
         return Errors.callUnchecked(() -> {
-            JmsConsumer consumer = session().createConsumer(destination, selector);
+            JmsConsumer consumer = opening.in(session());
             if (autoStart) {
                 connection.start();
             }
@@ -132,6 +123,21 @@ class JmsContext implements TopiclessContext {
     @Override
     public TemporaryQueue createTemporaryQueue() {
         return Errors.callUnchecked(() -> session().createTemporaryQueue());
+    }
+
+    @Override
+    public Topic createTopic(String name) {
+        return Errors.callUnchecked(() -> session().createTopic(name));
+    }
+
+    @Override
+    public TemporaryTopic createTemporaryTopic() {
+        return Errors.callUnchecked(() -> session().createTemporaryTopic());
+    }
+
+    @Override
+    public void unsubscribe(String name) {
+        Errors.runUnchecked(() -> session().unsubscribe(name));
     }
 
     @Override

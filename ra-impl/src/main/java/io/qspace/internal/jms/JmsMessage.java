@@ -1,6 +1,8 @@
 package io.qspace.internal.jms;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.internal.selector.MessageFields;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageNotReadableException;
@@ -20,6 +22,9 @@ class JmsMessage extends JmsHeaders {
     private boolean bodyReadOnly;
     private Errors.Action acknowledgement = () -> {};
 
+    /** What a received message's implied properties are read from. */
+    private @Nullable Delivery delivery;
+
     /** Returns the body in its stored form. */
     Envelope encodeBody() throws JMSException {
         return Envelope.empty();
@@ -37,7 +42,8 @@ class JmsMessage extends JmsHeaders {
     }
 
     /** Gives the message the state in which a receiver gets it. */
-    final void received(Map<String, Object> properties, Errors.Action acknowledgement) {
+    final void received(Delivery delivery, Map<String, Object> properties, Errors.Action acknowledgement) {
+        this.delivery = delivery;
         this.properties.putAll(properties);
         this.acknowledgement = acknowledgement;
         propertiesReadOnly = true;
@@ -98,12 +104,13 @@ class JmsMessage extends JmsHeaders {
     @Override
     public void clearProperties() {
         properties.clear();
+        delivery = null;
         propertiesReadOnly = false;
     }
 
     @Override
     public boolean propertyExists(String name) {
-        return properties.containsKey(name);
+        return properties.containsKey(name) || getObjectProperty(name) != null;
     }
 
     @Override
@@ -113,47 +120,48 @@ class JmsMessage extends JmsHeaders {
 
     @Override
     public @Nullable Object getObjectProperty(String name) {
-        return properties.get(name);
+        Object value = properties.get(name);
+        return value != null || delivery == null ? value : MessageFields.implied(name, delivery);
     }
 
     @Override
     public @Nullable String getStringProperty(String name) throws JMSException {
-        return Conversions.toText(properties.get(name));
+        return Conversions.toText(getObjectProperty(name));
     }
 
     @Override
     public boolean getBooleanProperty(String name) throws JMSException {
-        return Conversions.toBoolean(properties.get(name));
+        return Conversions.toBoolean(getObjectProperty(name));
     }
 
     @Override
     public byte getByteProperty(String name) throws JMSException {
-        return Conversions.toByte(properties.get(name));
+        return Conversions.toByte(getObjectProperty(name));
     }
 
     @Override
     public short getShortProperty(String name) throws JMSException {
-        return Conversions.toShort(properties.get(name));
+        return Conversions.toShort(getObjectProperty(name));
     }
 
     @Override
     public int getIntProperty(String name) throws JMSException {
-        return Conversions.toInt(properties.get(name));
+        return Conversions.toInt(getObjectProperty(name));
     }
 
     @Override
     public long getLongProperty(String name) throws JMSException {
-        return Conversions.toLong(properties.get(name));
+        return Conversions.toLong(getObjectProperty(name));
     }
 
     @Override
     public float getFloatProperty(String name) throws JMSException {
-        return Conversions.toFloat(properties.get(name));
+        return Conversions.toFloat(getObjectProperty(name));
     }
 
     @Override
     public double getDoubleProperty(String name) throws JMSException {
-        return Conversions.toDouble(properties.get(name));
+        return Conversions.toDouble(getObjectProperty(name));
     }
 
     @Override

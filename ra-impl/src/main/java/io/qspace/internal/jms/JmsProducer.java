@@ -6,30 +6,32 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.QueueSender;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicPublisher;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The classic API's producer. For one thread at a time. */
-final class JmsProducer implements QueueSender {
+final class JmsProducer implements QueueSender, TopicPublisher {
     private final JmsSession session;
-    private final @Nullable Queue queue;
+    private final @Nullable Destination own;
     private final SendOptions options = new SendOptions();
     private volatile boolean closed;
     private volatile boolean completing;
 
-    JmsProducer(JmsSession session, @Nullable Queue queue) {
+    JmsProducer(JmsSession session, @Nullable Destination own) {
         this.session = session;
-        this.queue = queue;
+        this.own = own;
     }
 
     @Override
     public void send(Message message) throws JMSException {
-        session.send(ownQueue(), message, options, null);
+        session.send(ownDestination(), message, options, null);
     }
 
     @Override
     public void send(Message message, int mode, int priority, long timeToLive) throws JMSException {
-        session.send(ownQueue(), message, options.with(mode, priority, timeToLive), null);
+        session.send(ownDestination(), message, options.with(mode, priority, timeToLive), null);
     }
 
     @Override
@@ -54,14 +56,34 @@ final class JmsProducer implements QueueSender {
     }
 
     @Override
+    public void publish(Message message) throws JMSException {
+        send(message);
+    }
+
+    @Override
+    public void publish(Message message, int mode, int priority, long timeToLive) throws JMSException {
+        send(message, mode, priority, timeToLive);
+    }
+
+    @Override
+    public void publish(Topic topic, Message message) throws JMSException {
+        send(topic, message);
+    }
+
+    @Override
+    public void publish(Topic topic, Message message, int mode, int priority, long timeToLive) throws JMSException {
+        send(topic, message, mode, priority, timeToLive);
+    }
+
+    @Override
     public void send(Message message, CompletionListener listener) throws JMSException {
-        session.send(ownQueue(), message, options, watched(listener));
+        session.send(ownDestination(), message, options, watched(listener));
     }
 
     @Override
     public void send(Message message, int mode, int priority, long timeToLive, CompletionListener listener)
             throws JMSException {
-        session.send(ownQueue(), message, options.with(mode, priority, timeToLive), watched(listener));
+        session.send(ownDestination(), message, options.with(mode, priority, timeToLive), watched(listener));
     }
 
     @Override
@@ -93,12 +115,19 @@ final class JmsProducer implements QueueSender {
     @Override
     public @Nullable Queue getQueue() throws JMSException {
         requireOpen();
-        return queue;
+        return own == null ? null : JmsDestination.as(Queue.class, own);
+    }
+
+    @Override
+    public @Nullable Topic getTopic() throws JMSException {
+        requireOpen();
+        return own == null ? null : JmsDestination.as(Topic.class, own);
     }
 
     @Override
     public @Nullable Destination getDestination() throws JMSException {
-        return getQueue();
+        requireOpen();
+        return own;
     }
 
     @Override
@@ -166,19 +195,19 @@ final class JmsProducer implements QueueSender {
         return options;
     }
 
-    private Queue ownQueue() throws JMSException {
+    private Destination ownDestination() throws JMSException {
         requireOpen();
-        if (queue == null) {
+        if (own == null) {
             throw new UnsupportedOperationException("The producer was created with no destination; give one to send");
         }
-        return queue;
+        return own;
     }
 
     private Destination given(Destination destination) throws JMSException {
         requireOpen();
-        if (queue != null) {
+        if (own != null) {
             throw new UnsupportedOperationException(
-                    "The producer was created for " + queue + "; send without a destination, or create one for none");
+                    "The producer was created for " + own + "; send without a destination, or create one for none");
         }
         return destination;
     }

@@ -2,7 +2,12 @@ package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.QueueReader;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -12,29 +17,32 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
 import jakarta.jms.ObjectMessage;
-import jakarta.jms.Queue;
-import jakarta.jms.QueueBrowser;
-import jakarta.jms.QueueReceiver;
-import jakarta.jms.QueueSender;
 import jakarta.jms.StreamMessage;
-import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TextMessage;
 import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A session. For one thread at a time, except that any may close it; the monitor keeps a consumer from missing that. */
-class JmsSession implements TopiclessSession {
+class JmsSession implements QueueMethods, TopicMethods {
     private final JmsConnection connection;
+    private final Domain domain;
     private final SessionWork work;
     private final SessionActivity activity = new SessionActivity();
     private final SessionListener listener = new SessionListener(this);
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    JmsSession(JmsConnection connection, SessionWork work) {
+    JmsSession(JmsConnection connection, Domain domain, SessionWork work) {
         this.connection = connection;
+        this.domain = domain;
         this.work = work;
+    }
+
+    @Override
+    public final JmsSession session() {
+        return this;
     }
 
     @Override
@@ -79,30 +87,13 @@ class JmsSession implements TopiclessSession {
     }
 
     @Override
-    public Queue createQueue(String name) throws JMSException {
-        requireOpen();
-        return JmsQueue.named(JmsQueue.nameOf(new JmsQueue(name)), connection.temporaries());
-    }
-
-    @Override
-    public TemporaryQueue createTemporaryQueue() throws JMSException {
-        requireOpen();
-        return connection.temporaries().create();
-    }
-
-    @Override
-    public QueueSender createProducer(@Nullable Destination destination) throws JMSException {
+    public JmsProducer createProducer(@Nullable Destination destination) throws JMSException {
         requireOpen();
         if (destination != null) {
-            String queue = JmsQueue.nameOf(destination);
-            connection.run(() -> work.space().administer(new Command.DescribeQueue(queue)));
+            Address address = Address.of(destination);
+            connection.run(() -> requireExisting(address));
         }
-        return new JmsProducer(this, (Queue) destination);
-    }
-
-    @Override
-    public QueueSender createSender(@Nullable Queue queue) throws JMSException {
-        return createProducer(queue);
+        return new JmsProducer(this, destination);
     }
 
     @Override
@@ -111,42 +102,15 @@ class JmsSession implements TopiclessSession {
     }
 
     @Override
-    public MessageConsumer createConsumer(Destination destination, @Nullable String selector, boolean noLocal)
+    public MessageConsumer createConsumer(Destination destination, @Nullable String selector) throws JMSException {
+        return createConsumer(destination, selector, false);
+    }
+
+    @Override
+    public JmsConsumer createConsumer(Destination destination, @Nullable String selector, boolean noLocal)
             throws JMSException {
-        return createConsumer(destination, selector);
-    }
-
-    @Override
-    public JmsConsumer createConsumer(Destination destination, @Nullable String selector) throws JMSException {
         requireOpen();
-        Source source = Source.of(destination, selector);
-        connection.temporaries().requireReadable(source.name());
-        return enrol(connection.call(() -> new JmsConsumer(this, source)));
-    }
-
-    @Override
-    public QueueReceiver createReceiver(Queue queue) throws JMSException {
-        return createConsumer(queue, null);
-    }
-
-    @Override
-    public QueueReceiver createReceiver(Queue queue, @Nullable String selector) throws JMSException {
-        return createConsumer(queue, selector);
-    }
-
-    @Override
-    public QueueBrowser createBrowser(Queue queue) throws JMSException {
-        return createBrowser(queue, null);
-    }
-
-    @Override
-    public QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
-        requireOpen();
-        Source source = Source.of(queue, selector);
-        connection.run(() -> source.open(work).close());
-        JmsBrowser browser = new JmsBrowser(this, source);
-        activity.add(browser);
-        return browser;
+        return consume(Source.of(connection, destination, selector, noLocal));
     }
 
     @Override
@@ -207,8 +171,25 @@ class JmsSession implements TopiclessSession {
         listener.run();
     }
 
-    /** Puts a new consumer under the session's start, stop and close. */
-    final <R extends Receiver> R enrol(R consumer) throws JMSException {
+    final JmsConsumer consume(Source source) throws JMSException {
+        return enrol(source, reader -> new JmsConsumer(this, source, reader));
+    }
+
+    /** In a container a reader lasts for one receive, though triggers must see one consumer throughout. */
+    final QueueReader openReader(Source source) {
+        return source.open(work.space(), connection.isInContainer() ? Access.ONE_CALL : Access.INPUT);
+    }
+
+    /** Opens a source for a new consumer, and puts that under the session's start, stop and close. */
+    final <R extends Receiver> R enrol(Source source, Function<QueueReader, R> kind) throws JMSException {
+        connection.temporaries().requireReadable(source.address());
+        R consumer;
+        try {
+            consumer = connection.call(() -> kind.apply(openReader(source)));
+        } catch (JMSException e) {
+            source.close(work);
+            throw e;
+        }
         synchronized (this) {
             if (!closed.get()) {
                 activity.add(consumer);
@@ -227,9 +208,13 @@ class JmsSession implements TopiclessSession {
         if (completion != null) {
             connection.requireStandalone("an asynchronous send");
         }
-        String queue = JmsQueue.nameOf(destination);
-        Envelope envelope = options.applyTo(Outgoing.envelope(Outgoing.require(message)));
-        options.stamp(message, destination, connection.call(() -> work.put(queue, envelope)));
+        Address address = Address.of(destination);
+        SendOptions effective = options.at(address);
+        Envelope envelope = effective.applyTo(Outgoing.envelope(Outgoing.require(message)));
+        Receipt receipt = connection.call(() -> address.isTopic()
+                ? work.publish(address.name(), envelope, connection.origin())
+                : work.put(address.target(), envelope));
+        effective.stamp(message, destination, receipt);
         if (completion != null) {
             activity.completions().submit(() -> completion.accept(message));
         }
@@ -280,6 +265,25 @@ class JmsSession implements TopiclessSession {
     final void requireOpen() throws JMSException {
         if (closed.get()) {
             throw Errors.closed("session");
+        }
+    }
+
+    final void require(Domain needed, String method) throws JMSException {
+        requireOpen();
+        domain.require(needed, method);
+    }
+
+    /** A topic needs no definition, and a name that leads to no local queue may still take messages. */
+    private void requireExisting(Address address) {
+        try {
+            if (!address.isTopic() || address.isTemporary()) {
+                work.space()
+                        .administer(new Command.DescribeQueue(address.isTopic() ? address.name() : address.target()));
+            }
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.WRONG_OBJECT_TYPE) {
+                throw e;
+            }
         }
     }
 

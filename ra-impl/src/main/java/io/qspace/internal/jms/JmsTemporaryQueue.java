@@ -8,18 +8,15 @@ import org.jspecify.annotations.Nullable;
 final class JmsTemporaryQueue extends JmsQueue implements TemporaryQueue {
     private static final long serialVersionUID = 1L;
 
-    private final transient @Nullable TemporaryQueues owner;
+    private final transient @Nullable Temporaries owner;
 
-    JmsTemporaryQueue(String name, @Nullable TemporaryQueues owner) {
+    JmsTemporaryQueue(String name, @Nullable Temporaries owner) {
         super(name);
         this.owner = owner;
     }
 
     @Override
     public void delete() throws JMSException {
-        if (owner == null) {
-            throw TemporaryQueues.notOwned(getQueueName());
-        }
-        owner.delete(getQueueName());
+        Temporaries.delete(owner, address());
     }
 }

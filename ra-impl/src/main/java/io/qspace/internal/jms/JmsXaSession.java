@@ -3,16 +3,18 @@ package io.qspace.internal.jms;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueSession;
 import jakarta.jms.Session;
+import jakarta.jms.TopicSession;
 import jakarta.jms.TransactionInProgressException;
 import jakarta.jms.XAQueueSession;
+import jakarta.jms.XATopicSession;
 import javax.transaction.xa.XAResource;
 
 /** A session whose work belongs to its resource's branch. Outside a branch, each call commits by itself. */
-final class JmsXaSession extends JmsSession implements XAQueueSession {
+final class JmsXaSession extends JmsSession implements XAQueueSession, XATopicSession {
     private final SessionResource resource;
 
-    JmsXaSession(JmsConnection connection, SessionResource resource) {
-        super(connection, new SessionWork(resource.lease(), AUTO_ACKNOWLEDGE));
+    JmsXaSession(JmsConnection connection, Domain domain, SessionResource resource) {
+        super(connection, domain, new SessionWork(resource.lease(), AUTO_ACKNOWLEDGE));
         this.resource = resource;
     }
 
@@ -28,6 +30,12 @@ final class JmsXaSession extends JmsSession implements XAQueueSession {
 
     @Override
     public QueueSession getQueueSession() throws JMSException {
+        requireOpen();
+        return this;
+    }
+
+    @Override
+    public TopicSession getTopicSession() throws JMSException {
         requireOpen();
         return this;
     }

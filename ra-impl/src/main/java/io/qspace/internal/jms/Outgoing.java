@@ -3,18 +3,20 @@ package io.qspace.internal.jms;
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
-import io.qspace.internal.selector.MessageFields;
 import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a message of any provider into an envelope. */
 final class Outgoing {
-    private static final String IDEMPOTENCY_KEY = "JMS_QSpace_IdempotencyKey";
+    private static final Logger LOG = System.getLogger(Outgoing.class.getName());
 
     private Outgoing() {}
 
@@ -28,7 +30,7 @@ final class Outgoing {
     static Envelope envelope(Message message) throws JMSException {
         try {
             JmsMessage body = message instanceof JmsMessage ours ? ours : Foreign.copyOfBody(message);
-            return withProperties(withHeaders(body.encodeBody(), message), message);
+            return withProperties(withReplyTo(withHeaders(body.encodeBody(), message), message), message);
         } catch (QSpaceException e) {
             throw e.reason() == Reason.INVALID_ARGUMENT
                     ? Errors.badFormat(String.valueOf(e.getMessage()), e)
@@ -43,11 +45,23 @@ final class Outgoing {
         } else if (message.getJMSCorrelationID() != null) {
             envelope = envelope.correlationId(message.getJMSCorrelationID());
         }
-        if (message.getJMSType() != null) {
-            envelope = envelope.type(message.getJMSType());
-        }
+        return message.getJMSType() == null ? envelope : envelope.type(message.getJMSType());
+    }
+
+    /** Another provider's message must be taken, even if its reply address means nothing here. */
+    private static Envelope withReplyTo(Envelope envelope, Message message) throws JMSException {
         Destination replyTo = message.getJMSReplyTo();
-        return replyTo == null ? envelope : envelope.replyTo(JmsQueue.nameOf(replyTo));
+        try {
+            return replyTo == null
+                    ? envelope
+                    : envelope.replyTo(Address.of(replyTo).target());
+        } catch (InvalidDestinationException e) {
+            if (message instanceof JmsMessage || replyTo instanceof JmsDestination) {
+                throw e;
+            }
+            LOG.log(Level.WARNING, "Another provider''s message is sent without its JMSReplyTo: {0}", e.getMessage());
+            return envelope;
+        }
     }
 
     /** A null property is left out: every getter and selector reads a missing one the same way. */
@@ -59,31 +73,12 @@ final class Outgoing {
             if (value == null) {
                 continue;
             }
-            if (MessageFields.isDerived(name) || name.equals(IDEMPOTENCY_KEY)) {
-                envelope = withField(envelope, name, value);
+            if (FieldProperty.isOne(name)) {
+                envelope = new FieldProperty(name, value).applyTo(envelope, message);
             } else {
                 plain.put(name, value);
             }
         }
         return plain.isEmpty() ? envelope : envelope.properties(plain);
-    }
-
-    private static Envelope withField(Envelope envelope, String name, Object value) throws MessageFormatException {
-        String text = value.toString();
-        try {
-            return switch (name) {
-                case MessageFields.GROUP_ID -> envelope.groupId(text);
-                case MessageFields.GROUP_SEQUENCE -> envelope.groupSequence(Integer.parseInt(text));
-                case MessageFields.LAST_IN_GROUP -> Conversions.toBoolean(value) ? envelope.lastInGroup() : envelope;
-                case MessageFields.CONTENT_TYPE ->
-                    envelope.contentType().isEmpty() ? envelope.contentType(text) : envelope;
-                case MessageFields.FAILURE_QUEUE -> envelope.failTo(text);
-                case IDEMPOTENCY_KEY -> envelope.onlyOnce(text);
-                // The rest describe an earlier delivery of a message that is being forwarded.
-                default -> envelope;
-            };
-        } catch (NumberFormatException e) {
-            throw Errors.badFormat("Property " + name + " is '" + text + "'; give an int", e);
-        }
     }
 }

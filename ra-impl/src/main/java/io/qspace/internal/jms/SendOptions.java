@@ -1,6 +1,7 @@
 package io.qspace.internal.jms;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.Persistence;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import jakarta.jms.DeliveryMode;
@@ -21,6 +22,7 @@ final class SendOptions {
     /** A hint, which is kept and not followed. */
     boolean disableTimestamp;
 
+    private AddressOptions address = AddressOptions.NONE;
     private int deliveryMode = Message.DEFAULT_DELIVERY_MODE;
     private int priority = Message.DEFAULT_PRIORITY;
     private long timeToLiveMillis = Message.DEFAULT_TIME_TO_LIVE;
@@ -33,6 +35,20 @@ final class SendOptions {
         options.priority(priority);
         options.timeToLive(timeToLiveMillis);
         options.deliveryDelay(deliveryDelayMillis);
+        return options;
+    }
+
+    /** Returns these options as a destination's own change them. */
+    SendOptions at(Address destination) throws JMSException {
+        if (destination.options().isEmpty()) {
+            return this;
+        }
+        AddressOptions given = AddressOptions.of(destination);
+        SendOptions options = with(
+                given.persistence() < 0 ? deliveryMode : given.persistence(),
+                given.priority() < 0 ? priority : given.priority(),
+                given.expiryMillis() < 0 ? timeToLiveMillis : given.expiryMillis());
+        options.address = given;
         return options;
     }
 
@@ -77,12 +93,18 @@ final class SendOptions {
     }
 
     Envelope applyTo(Envelope message) {
-        Envelope envelope = message.priority(10 * (priority + 1));
-        if (deliveryMode == DeliveryMode.NON_PERSISTENT) {
+        Envelope envelope = address.priority() == AddressOptions.AS_QUEUE
+                ? message.queuePriority()
+                : message.priority(10 * (priority + 1));
+        if (address.persistence() == AddressOptions.AS_QUEUE) {
+            envelope = envelope.persistence(Persistence.QUEUE_DEFAULT);
+        } else if (deliveryMode == DeliveryMode.NON_PERSISTENT) {
             envelope = envelope.nonPersistent();
         }
         if (timeToLiveMillis > 0) {
             envelope = envelope.expiresAfter(Duration.ofMillis(timeToLiveMillis));
+        } else if (address.expiryMillis() == 0) {
+            envelope = envelope.neverExpires();
         }
         return deliveryDelayMillis > 0 ? envelope.availableAfter(Duration.ofMillis(deliveryDelayMillis)) : envelope;
     }

@@ -40,8 +40,9 @@ final class SessionActivity {
         return completions;
     }
 
-    boolean hasConsumerOn(String queue) {
-        return consumers.stream().anyMatch(consumer -> consumer.source().name().equals(queue));
+    boolean hasConsumerOn(String name) {
+        return consumers.stream()
+                .anyMatch(consumer -> consumer.source().address().name().equals(name));
     }
 
     void remove(Receiver consumer) {

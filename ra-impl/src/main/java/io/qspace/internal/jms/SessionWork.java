@@ -56,6 +56,15 @@ final class SessionWork {
         }
     }
 
+    Receipt publish(String topic, Envelope envelope, String origin) {
+        if (mode != Session.SESSION_TRANSACTED) {
+            return link().publish(topic, envelope, origin);
+        }
+        synchronized (this) {
+            return space().publish(topic, envelope, origin, local());
+        }
+    }
+
     /** A local transaction takes the message only once it has come, so another thread may commit during the wait. */
     Optional<Delivery> receive(QueueReader reader, Duration wait) {
         if (!receivesLocally()) {

@@ -3,11 +3,15 @@ package io.qspace.internal.jms;
 import io.qspace.api.QSpaceException;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
+import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueConnection;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.XAConnection;
 import jakarta.jms.XAJMSContext;
 import jakarta.jms.XAQueueConnection;
+import jakarta.jms.XATopicConnection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,24 +31,36 @@ public final class StandaloneJms implements AutoCloseable {
         }
     }
 
-    public static JMSException noTopics() {
-        return Errors.noTopics();
+    public Connection connection() throws JMSException {
+        return connectPlain(Domain.ANY);
     }
 
-    public QueueConnection connection() throws JMSException {
-        return connect(JmsConnection::new);
+    public QueueConnection queueConnection() throws JMSException {
+        return connectPlain(Domain.QUEUES);
     }
 
-    public XAQueueConnection xaConnection() throws JMSException {
-        return connectXa();
+    public TopicConnection topicConnection() throws JMSException {
+        return connectPlain(Domain.TOPICS);
+    }
+
+    public XAConnection xaConnection() throws JMSException {
+        return connectXa(Domain.ANY);
+    }
+
+    public XAQueueConnection xaQueueConnection() throws JMSException {
+        return connectXa(Domain.QUEUES);
+    }
+
+    public XATopicConnection xaTopicConnection() throws JMSException {
+        return connectXa(Domain.TOPICS);
     }
 
     public JMSContext context(int sessionMode) {
-        return JmsContext.over(Errors.callUnchecked(() -> connect(JmsConnection::new)), sessionMode);
+        return JmsContext.over(Errors.callUnchecked(() -> connectPlain(Domain.ANY)), sessionMode);
     }
 
     public XAJMSContext xaContext() {
-        return new JmsXaContext(Errors.callUnchecked(this::connectXa));
+        return new JmsXaContext(Errors.callUnchecked(() -> connectXa(Domain.ANY)));
     }
 
     @Override
@@ -56,8 +72,12 @@ public final class StandaloneJms implements AutoCloseable {
         }
     }
 
-    private JmsXaConnection connectXa() throws JMSException {
-        return connect(host -> new JmsXaConnection(host, stragglers));
+    private JmsConnection connectPlain(Domain domain) throws JMSException {
+        return connect(host -> new JmsConnection(host, domain));
+    }
+
+    private JmsXaConnection connectXa(Domain domain) throws JMSException {
+        return connect(host -> new JmsXaConnection(host, domain, stragglers));
     }
 
     private <C extends JmsConnection> C connect(Function<StandaloneHost, C> kind) throws JMSException {

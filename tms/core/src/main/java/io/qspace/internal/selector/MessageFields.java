@@ -3,8 +3,11 @@ package io.qspace.internal.selector;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
+import io.qspace.api.Persistence;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,10 @@ public final class MessageFields {
     public static final String LAST_IN_GROUP = "JMS_QSpace_LastInGroup";
     public static final String CONTENT_TYPE = "JMS_QSpace_ContentType";
     public static final String FAILURE_QUEUE = "JMS_QSpace_FailureQueue";
+    public static final String RETURN_CODE = "JMS_QSpace_ReturnCode";
+    public static final String REPLY_PERSISTENCE = "JMS_QSpace_ReplyPersistence";
+    public static final String SEGMENT_OFFSET = "JMS_QSpace_SegmentOffset";
+    public static final String LAST_SEGMENT = "JMS_QSpace_LastSegment";
 
     static final String CORRELATION_ID = "JMSCorrelationID";
     static final String MESSAGE_ID = "JMSMessageID";
@@ -40,6 +47,7 @@ public final class MessageFields {
             message -> message.envelope().type().orElse(null));
 
     private static final Map<String, Field> DERIVED_PROPERTIES = derivedProperties();
+    private static final Map<String, Field> IMPLIED_PROPERTIES = impliedProperties();
 
     private MessageFields() {}
 
@@ -60,11 +68,28 @@ public final class MessageFields {
         return DERIVED_PROPERTIES.containsKey(property);
     }
 
+    /**
+     * Returns what a property reads as when {@link #properties} does not list it, or null. Every message has these values,
+     * and they would be wrong on a reply that copied them.
+     */
+    public static @Nullable Object implied(String property, Delivery message) {
+        Field field = IMPLIED_PROPERTIES.get(property);
+        return field == null ? null : field.read(message);
+    }
+
     static Field named(String name) {
-        Field field = HEADERS.getOrDefault(name, DERIVED_PROPERTIES.get(name));
-        return field != null
-                ? field
+        Field derived = HEADERS.getOrDefault(name, DERIVED_PROPERTIES.get(name));
+        Field listed = derived != null
+                ? derived
                 : message -> message.envelope().properties().get(name);
+        Field implied = IMPLIED_PROPERTIES.get(name);
+        if (implied == null) {
+            return listed;
+        }
+        return message -> {
+            Object value = listed.read(message);
+            return value != null ? value : implied.read(message);
+        };
     }
 
     private static Map<String, Field> derivedProperties() {
@@ -72,10 +97,21 @@ public final class MessageFields {
         fields.put("JMSXDeliveryCount", Delivery::deliveryCount);
         fields.put("JMSXUserID", message -> message.sender().isEmpty() ? null : message.sender());
         fields.put(GROUP_ID, message -> message.envelope().groupId().orElse(null));
-        fields.put(GROUP_SEQUENCE, MessageFields::groupSequence);
+        fields.put(
+                GROUP_SEQUENCE,
+                message -> IbmFields.unlessZero(message.envelope().groupSequence()));
         fields.put(LAST_IN_GROUP, message -> message.envelope().isLastInGroup() ? Boolean.TRUE : null);
         fields.put(CONTENT_TYPE, message -> message.envelope().contentType().orElse(null));
         fields.put(FAILURE_QUEUE, message -> message.envelope().failTo().orElse(null));
+        fields.put(RETURN_CODE, MessageFields::returnCode);
+        fields.put(
+                REPLY_PERSISTENCE,
+                message -> message.envelope()
+                        .replyPersistence()
+                        .map(Persistence::name)
+                        .orElse(null));
+        fields.put(SEGMENT_OFFSET, MessageFields::segmentOffset);
+        fields.put(LAST_SEGMENT, message -> message.envelope().isLastSegment() ? Boolean.TRUE : null);
         fields.put("JMS_QSpace_FailureKind", ofFailure(failure -> failure.kind().name()));
         fields.put(
                 "JMS_QSpace_FailureMessageID",
@@ -83,12 +119,25 @@ public final class MessageFields {
         fields.put("JMS_QSpace_FailureOrigin", ofFailure(Failure::origin));
         fields.put("JMS_QSpace_FailureDeliveryCount", ofFailure(Failure::deliveryCount));
         fields.put("JMS_QSpace_FailureCause", ofFailure(Failure::cause));
+        fields.put("JMS_QSpace_FailureReasonCode", ofFailure(Failure::reasonCode));
+        fields.putAll(IbmFields.derived());
         return fields;
     }
 
-    private static @Nullable Integer groupSequence(Delivery message) {
-        int sequence = message.envelope().groupSequence();
-        return sequence == 0 ? null : sequence;
+    private static Map<String, Field> impliedProperties() {
+        Map<String, Field> fields = new HashMap<>(IbmFields.implied());
+        fields.put(RETURN_CODE, message -> message.envelope().returnCode());
+        return fields;
+    }
+
+    private static @Nullable Long returnCode(Delivery message) {
+        long code = message.envelope().returnCode();
+        return code == 0 ? null : code;
+    }
+
+    private static @Nullable Long segmentOffset(Delivery message) {
+        OptionalLong offset = message.envelope().segmentOffset();
+        return offset.isPresent() ? offset.getAsLong() : null;
     }
 
     private static Field ofFailure(Function<Failure, Object> part) {

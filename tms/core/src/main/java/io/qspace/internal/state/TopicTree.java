@@ -3,6 +3,7 @@ package io.qspace.internal.state;
 import static io.qspace.internal.model.ObjectAttributes.TOPICSTR;
 
 import io.qspace.internal.model.Definition;
+import io.qspace.internal.port.Command.QueueStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,8 @@ public final class TopicTree {
     /** Returns the subscriptions that cover a topic. */
     public List<Subscription> subscriptionsTo(String topic) {
         List<Subscription> direct = exact.getOrDefault(topic, List.of());
-        if (wild.isEmpty()) {
+        // No wildcard reaches a temporary topic, which only its own connection may read.
+        if (wild.isEmpty() || QueueStatus.isTemporary(topic)) {
             return direct;
         }
         List<String> levels = Subscription.levelsOf(topic);
