@@ -73,7 +73,7 @@ public final class Failure {
     }
 
     /**
-     * Returns the reason as in IBM MQ's dead-letter header: 2362 when out of retries, 276 when rejected, and otherwise the
+     * Returns the reason as in IBM MQ's dead-letter header: 2362 when out of retries, the notice's feedback or else 276 when rejected, and otherwise the
      * {@linkplain QSpaceException#reasonCode() code} with which the origin refused the message.
      */
     public int reasonCode() {

@@ -58,7 +58,8 @@ public interface QueueReader extends AutoCloseable {
 
     /**
      * Rejects the message last dequeued. Its unit can then only roll back, and that rollback removes the message and
-     * sends this notice in one record. The space addresses and correlates the notice.
+     * sends this notice in one record. The space addresses and correlates the notice, and its feedback, if it has
+     * any, becomes the failure's reason code.
      */
     void reject(Envelope notice);
 

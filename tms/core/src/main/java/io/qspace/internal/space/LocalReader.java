@@ -110,6 +110,7 @@ final class LocalReader implements QueueReader {
                     notice.isText()
                             ? Texts.cause(UTF_8.decode(notice.body()).toString())
                             : "The service rejected the request",
+                    notice.feedback() == 0 ? MessageTypes.ACTION_FAILED : notice.feedback(),
                     asked.failTo()
                             .or(asked::replyTo)
                             .map(queue -> new Consignor(engine, session.principal, null)

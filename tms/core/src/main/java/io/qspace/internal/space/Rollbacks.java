@@ -98,7 +98,8 @@ final class Rollbacks {
         }
         Optional<Delivery> request = read(entry);
         if (rejection != null) {
-            Failure failure = failure(Failure.Kind.REJECTED, taken, request, rejection.cause());
+            Failure failure = failure(Failure.Kind.REJECTED, taken, request, rejection.cause())
+                    .withReasonCode(rejection.reasonCode());
             return rejection
                     .notice()
                     .map(notice -> reject(taken, notice, failure))

@@ -19,7 +19,7 @@ final class Taken {
     Rejection rejection;
 
     /** A service's refusal, and its notice if the request named a queue for one. */
-    record Rejection(String cause, Optional<Consignment> notice) {}
+    record Rejection(String cause, int reasonCode, Optional<Consignment> notice) {}
 
     Taken(Unit unit, Entry entry) {
         this.unit = unit;
