@@ -26,7 +26,9 @@ public final class DirectoryLock implements Closeable {
     /** How long anyone waits for a tool to finish. */
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    static final String FILE = "lock";
+    /** Everyone who takes the lock writes to this file. */
+    public static final String FILE = "lock";
+
     private static final long POLL_MILLIS = 20;
     private static final int LINE_BYTES = 20;
 

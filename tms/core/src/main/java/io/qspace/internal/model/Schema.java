@@ -117,7 +117,11 @@ public final class Schema {
             default -> List.of();
         };
         Map<String, Attribute<?>> byName = new TreeMap<>();
-        Stream.of(InertAttributes.of(kind), effective, List.<Attribute<?>>of(ObjectAttributes.DESCR))
+        Stream.of(
+                        InertAttributes.of(kind),
+                        TuxedoAttributes.of(kind),
+                        effective,
+                        List.<Attribute<?>>of(ObjectAttributes.DESCR))
                 .flatMap(List::stream)
                 .forEach(attribute -> byName.put(attribute.name(), attribute));
         return Collections.unmodifiableMap(byName);

@@ -35,6 +35,11 @@ public final class Attach {
         return open(url, DirectoryLock.PATIENCE);
     }
 
+    /** Tells whether {@link #open} found this space with no owner. */
+    public static boolean openedHere(SpaceUrl url, Space space) {
+        return new FileSpaceProvider().handles(url) && !(space instanceof RemoteSpace);
+    }
+
     static Space open(SpaceUrl url, Duration patience) {
         FileSpaceProvider files = new FileSpaceProvider();
         if (!files.handles(url)) {

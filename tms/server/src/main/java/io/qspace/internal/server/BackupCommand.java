@@ -2,6 +2,7 @@ package io.qspace.internal.server;
 
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.SpaceStatus;
+import io.qspace.internal.server.tool.Text;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -28,9 +29,12 @@ final class BackupCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Command.Backup command = new Command.Backup(backup.toAbsolutePath().toString());
-        SpaceStatus copied = space.use(session -> session.administer(command));
+        SpaceStatus copied;
+        try (Progress progress = console.progress().timing("copying")) {
+            copied = space.use(session -> session.administer(command));
+        }
         console.println("Backed up space %s, with %s, to %s"
-                .formatted(copied.identity().name(), Console.messages(copied.messages()), backup));
+                .formatted(copied.identity().name(), Text.messages(copied.messages()), backup));
         return Program.DONE;
     }
 }

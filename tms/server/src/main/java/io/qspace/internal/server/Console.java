@@ -1,6 +1,8 @@
 package io.qspace.internal.server;
 
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -18,6 +20,34 @@ final class Console {
         out.flush();
     }
 
+    /** Writes to standard error. */
+    void complain(String line) {
+        complain(command.commandLine(), line);
+    }
+
+    static void complain(CommandLine command, String line) {
+        command.getErr().println("qspace: " + printable(line));
+        command.getErr().flush();
+    }
+
+    Progress progress() {
+        return new Progress(this::complain, Progress.INTERVAL);
+    }
+
+    void requireAtMostOne(String... options) {
+        requireAtMostOne(command, options);
+    }
+
+    static void requireAtMostOne(CommandSpec command, String... options) {
+        List<String> given = Stream.of(options)
+                .filter(command.commandLine().getParseResult()::hasMatchedOption)
+                .toList();
+        if (given.size() > 1) {
+            throw new CommandLine.ParameterException(
+                    command.commandLine(), "Give only one of " + String.join(" and ", given));
+        }
+    }
+
     Surroundings surroundings() {
         return Program.surroundingsOf(command);
     }
@@ -29,13 +59,5 @@ final class Console {
 
     static String printable(String text) {
         return text.replaceAll("\\p{C}", "?");
-    }
-
-    static String count(long number, String one, String several) {
-        return number + " " + (number == 1 ? one : several);
-    }
-
-    static String messages(long number) {
-        return count(number, "message", "messages");
     }
 }

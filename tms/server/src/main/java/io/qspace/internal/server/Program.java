@@ -1,7 +1,11 @@
 package io.qspace.internal.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.qspace.api.QSpaceException;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.Objects;
 import javax.transaction.xa.XAException;
 import picocli.CommandLine;
@@ -15,12 +19,18 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Program.Version.class,
+        footer = {"%nExamples: qspace create /var/lib/payments", "          qspace put --help"},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Done", "1:Failed, or found damage", "2:The command line is wrong"},
         subcommands = {
             CreateCommand.class,
             DefaultCommand.class,
             ServeCommand.class,
+            QmadminCommand.class,
+            PutCommand.class,
+            GetCommand.class,
+            BrowseCommand.class,
+            TriggerMonitorCommand.class,
             TxCommand.class,
             AuditCommand.class,
             VerifyCommand.class,
@@ -32,6 +42,7 @@ import picocli.CommandLine.ScopeType;
 public final class Program {
     static final int DONE = 0;
     static final int FAILED = 1;
+    static final int NO_MESSAGE = 3;
 
     private final Surroundings surroundings;
 
@@ -52,6 +63,9 @@ public final class Program {
         // An argument is a name or a path, even if it starts with @.
         return new CommandLine(new Program(surroundings))
                 .setExpandAtFiles(false)
+                .setOut(new PrintWriter(surroundings.output(), true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8))
+                .setExecutionStrategy(Program::execute)
                 .setExecutionExceptionHandler(Program::report);
     }
 
@@ -59,15 +73,27 @@ public final class Program {
         return ((Program) command.root().userObject()).surroundings;
     }
 
+    /** Java replaces the bytes of an argument that its locale cannot read, and they must not be stored like that. */
+    private static int execute(CommandLine.ParseResult parsed) {
+        if (parsed.originalArgs().stream().anyMatch(argument -> argument.contains("\uFFFD"))) {
+            throw new CommandLine.ParameterException(
+                    parsed.commandSpec().commandLine(),
+                    "An argument is not text in this locale; set one that fits, such as LC_ALL=C.UTF-8");
+        }
+        return new CommandLine.RunLast().execute(parsed);
+    }
+
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
-        if (!(failure instanceof QSpaceException || failure instanceof IOException || failure instanceof XAException)) {
+        if (!(failure instanceof QSpaceException
+                || failure instanceof IOException
+                || failure instanceof XAException
+                || failure instanceof InvalidPathException)) {
             throw failure;
         }
         String message = failure instanceof IOException
                 ? failure + "; check the path, its permissions and the disk"
                 : String.valueOf(failure.getMessage());
-        command.getErr().println("qspace: " + Console.printable(message));
-        command.getErr().flush();
+        Console.complain(command, message);
         return FAILED;
     }
 

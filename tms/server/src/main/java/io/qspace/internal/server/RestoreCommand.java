@@ -1,6 +1,7 @@
 package io.qspace.internal.server;
 
 import io.qspace.internal.port.Command.SpaceStatus;
+import io.qspace.internal.server.tool.Text;
 import io.qspace.internal.store.Restore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,9 +29,12 @@ final class RestoreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        SpaceStatus restored = StoppedSpace.copy(backup, directory, Restore::restore);
+        SpaceStatus restored;
+        try (Progress progress = console.progress().timing("restoring")) {
+            restored = StoppedSpace.copy(backup, directory, Restore::restore);
+        }
         console.println("Restored space %s, with %s, to %s"
-                .formatted(restored.identity().name(), Console.messages(restored.messages()), directory));
+                .formatted(restored.identity().name(), Text.messages(restored.messages()), directory));
         console.println("Delivery is paused, because some of these messages may have been processed since the backup.");
         console.println("Settle any branches that qspace tx lists, and then run qspace resume");
         return Program.DONE;

@@ -1,6 +1,7 @@
 package io.qspace.internal.server;
 
 import io.qspace.internal.port.Command.Findings;
+import io.qspace.internal.server.tool.Text;
 import io.qspace.internal.store.Salvage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,13 +29,16 @@ final class SalvageCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Findings findings = StoppedSpace.copy(damaged, directory, Salvage::salvage);
+        Findings findings;
+        try (Progress progress = console.progress().timing("salvaging")) {
+            findings = StoppedSpace.copy(damaged, directory, Salvage::salvage);
+        }
         findings.problems().forEach(console::println);
         console.println("Salvaged %s into %s, with %s"
                 .formatted(
-                        Console.messages(findings.messages()),
+                        Text.messages(findings.messages()),
                         directory,
-                        Console.count(findings.problems().size(), "problem", "problems")));
+                        Text.count(findings.problems().size(), "problem", "problems")));
         console.println("Any branches that qspace tx lists there wait for an operator");
         return Program.DONE;
     }

@@ -1,10 +1,14 @@
 package io.qspace.internal.server;
 
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 
@@ -12,13 +16,28 @@ import java.util.Optional;
  * What the program is given besides its arguments.
  *
  * @param output standard output as bytes. Unlike {@link System#out}, it reports a write that fails
- * @param atTerminal input and output may both be a terminal
+ * @param atTerminal input and output are both a terminal
  */
 record Surroundings(InputStream input, OutputStream output, Map<String, String> environment, boolean atTerminal) {
-    @SuppressWarnings("SystemConsoleNull") // Where a console proves nothing, Terminal finds that out.
+
     static Surroundings ofProcess() {
-        return new Surroundings(
-                System.in, new FileOutputStream(FileDescriptor.out), System.getenv(), System.console() != null);
+        return new Surroundings(System.in, new FileOutputStream(FileDescriptor.out), System.getenv(), isAtTerminal());
+    }
+
+    /** Returns once the line has left this process. */
+    void writeLine(byte[] line) {
+        byte[] ended = Arrays.copyOf(line, line.length + 1);
+        ended[line.length] = '\n';
+        try {
+            output.write(ended);
+            output.flush();
+        } catch (IOException e) {
+            throw new QSpaceException(
+                    Reason.CLOSED,
+                    "Cannot write to standard output (" + e.getMessage()
+                            + "); whatever was not written is still in the space",
+                    e);
+        }
     }
 
     /** An empty variable counts as unset. */
@@ -34,5 +53,19 @@ record Surroundings(InputStream input, OutputStream output, Map<String, String> 
                 .orElse(home.resolve(".config"))
                 .resolve("qspace")
                 .resolve(name);
+    }
+
+    /** From Java 22 on, there may be a console with no terminal. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isAtTerminal() {
+        try {
+            return System.console() != null
+                    && (Runtime.version().feature() < 22
+                            || (Boolean) java.io.Console.class
+                                    .getMethod("isTerminal")
+                                    .invoke(System.console()));
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
     }
 }

@@ -41,6 +41,11 @@ interface Terminal extends Closeable {
     /** Returns the next line, or nothing at the end of input or on Ctrl-C. Only a terminal shows the prompt. */
     Optional<String> readLine(String prompt) throws IOException;
 
+    /** Returns how many lines fit on the screen. */
+    default int rows() {
+        return Integer.MAX_VALUE;
+    }
+
     record Piped(BufferedReader lines) implements Terminal {
         @Override
         public boolean interactive() {
@@ -83,6 +88,12 @@ interface Terminal extends Closeable {
             } catch (EndOfFileException | UserInterruptException e) {
                 return Optional.empty();
             }
+        }
+
+        @Override
+        public int rows() {
+            int rows = editor.getTerminal().getSize().getRows();
+            return rows > 1 ? rows : Terminal.super.rows();
         }
 
         @Override

@@ -1,8 +1,11 @@
 package io.qspace.internal.server;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.BranchReport;
+import io.qspace.internal.server.tool.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +14,7 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
@@ -40,6 +44,9 @@ final class TxCommand implements Callable<Integer> {
     @Parameters(index = "2", arity = "0..1", paramLabel = "XID", description = "The branch, as it is listed.")
     private @Nullable String xid;
 
+    @Option(names = "--json", description = "Lists as a JSON array.")
+    private boolean json;
+
     @Override
     public Integer call() throws XAException {
         switch (action) {
@@ -55,6 +62,12 @@ final class TxCommand implements Callable<Integer> {
     private void list() {
         List<BranchReport> branches = space.use(session -> session.administer(new Command.ListBranches()))
                 .branches();
+        if (json) {
+            JsonListing listing = new JsonListing(console.surroundings());
+            branches.forEach(branch -> listing.add(jsonOf(branch)));
+            listing.finish();
+            return;
+        }
         Instant now = Instant.now();
         for (BranchReport branch : branches) {
             console.println("%s  %s for %s  owner %s  %s%s"
@@ -66,7 +79,26 @@ final class TxCommand implements Callable<Integer> {
                             branch.contents(),
                             branch.inherited() ? "  waits for an operator" : ""));
         }
-        console.println(Console.count(branches.size(), "branch", "branches"));
+        console.println(Text.count(branches.size(), "branch", "branches"));
+    }
+
+    private static JsonObject jsonOf(BranchReport branch) {
+        JsonObject json = new JsonObject();
+        json.addProperty("xid", branch.branch().toString());
+        json.addProperty("state", branch.state());
+        json.addProperty("since", branch.since().toString());
+        json.addProperty("owner", branch.owner());
+        json.addProperty("waitsForOperator", branch.inherited());
+        JsonArray queues = new JsonArray();
+        for (Command.QueueWork work : branch.contents()) {
+            JsonObject queue = new JsonObject();
+            queue.addProperty("queue", work.queue());
+            queue.addProperty("enqueues", work.enqueues());
+            queue.addProperty("dequeues", work.dequeues());
+            queues.add(queue);
+        }
+        json.add("queues", queues);
+        return json;
     }
 
     private void force(boolean commit) {

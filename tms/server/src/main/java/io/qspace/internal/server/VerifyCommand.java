@@ -6,6 +6,7 @@ import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.Findings;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.server.tool.Text;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Verifier;
 import java.io.IOException;
@@ -32,10 +33,13 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
-        Findings findings = atOnce.isPresent() ? atOnce.get() : verifyInUse();
+        Findings findings;
+        try (Progress progress = console.progress().timing("verifying")) {
+            Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
+            findings = atOnce.isPresent() ? atOnce.get() : verifyInUse();
+        }
         if (findings.problems().isEmpty()) {
-            console.println("No damage in " + directory + "; it holds " + Console.messages(findings.messages()));
+            console.println("No damage in " + directory + "; it holds " + Text.messages(findings.messages()));
             return Program.DONE;
         }
         findings.problems().forEach(console::println);

@@ -20,7 +20,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -60,15 +59,9 @@ class ProgramTest {
     }
 
     /** Runs the program as another process, as one must to meet a running space. */
-    private static Result runApart(Object... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Program.class.getName()));
-        Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    private Result runApart(Object... arguments) throws Exception {
+        Process process =
+                new Shell(temp).apart(arguments).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), ISO_8859_1);
         return new Result(process.waitFor(), output);
     }
