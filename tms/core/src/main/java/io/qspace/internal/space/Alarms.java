@@ -29,6 +29,13 @@ final class Alarms {
         this.engine = engine;
     }
 
+    /** A restart has dropped the non-persistent messages that may have raised a threshold. */
+    void restored(QueueState queue) {
+        queue.settings().alarms().stream()
+                .filter(alarm -> !alarm.rising() && !alarm.isDepthEvent() && isReached(alarm, queue))
+                .forEach(alarm -> raise(alarm, queue));
+    }
+
     void depthChanged(QueueState queue, boolean rose) {
         for (Alarm alarm : queue.settings().alarms()) {
             if (alarm.rising() == rose && isReached(alarm, queue)) {

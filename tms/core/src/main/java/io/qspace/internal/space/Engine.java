@@ -7,6 +7,7 @@ import io.qspace.internal.log.Log;
 import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Storage;
@@ -43,6 +44,7 @@ public final class Engine implements Closeable {
     final Alarms alarms;
     final Handles handles;
     final Chores chores;
+    final Holds holds;
     final PendingKeys pendingKeys;
     final Units units;
     final Rollbacks rollbacks;
@@ -54,7 +56,7 @@ public final class Engine implements Closeable {
 
     private final SpaceIdentity identity;
     private final Log log;
-    private final Holds holds;
+
     private final Worker maintenance;
     private boolean reclaimFailing;
 
@@ -99,7 +101,7 @@ public final class Engine implements Closeable {
             Engine engine = new Engine(storage);
             engine.numbers.reserve();
             engine.guard.run(engine.branches::restore);
-            engine.guard.run(engine.triggers::restore);
+            engine.guard.run(engine::watchQueues);
             engine.rollbacks.afterCrash();
             engine.room.replenish();
             if (storage.state().isDeliveryPaused()) {
@@ -179,6 +181,13 @@ public final class Engine implements Closeable {
     /** Under the lock. */
     SpaceStatus status() {
         return new SpaceStatus(identity, state.isDeliveryPaused(), state.messages());
+    }
+
+    private void watchQueues() {
+        for (QueueState queue : state.definitions().queues()) {
+            triggers.defined(queue, null);
+            alarms.restored(queue);
+        }
     }
 
     /** A tool's last enqueue may have raised an event. */

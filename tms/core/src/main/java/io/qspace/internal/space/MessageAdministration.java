@@ -101,7 +101,7 @@ final class MessageAdministration {
                             : new Change.Move(
                                     entry.id(), target.id(), termsAfter(edit, entry.terms()), entry.persistent()));
         }
-        String deed = "%s: %d messages of queue %s".formatted(edit, batch.size(), queue.name());
+        String deed = describe(edit, batch.size() + " messages of queue " + queue.name());
         unit.changes.add(engine.audit.put(unit, new Audit.Deed(principal, deed)));
         return engine.units.commit(unit);
     }
@@ -115,6 +115,23 @@ final class MessageAdministration {
                             .formatted(source.name(), target.name()));
         }
         return target;
+    }
+
+    private static String describe(Edit edit, String messages) {
+        if (edit instanceof MessageCommand.MoveTo move) {
+            return "Moved " + messages + " to " + move.queue();
+        }
+        if (edit instanceof MessageCommand.SetPriority set) {
+            return "Gave " + messages + " the priority " + set.priority();
+        }
+        if (edit instanceof MessageCommand.SetAvailability set) {
+            return "Made " + messages + " available at " + set.time();
+        }
+        if (edit instanceof MessageCommand.SetExpiry set) {
+            return "Made " + messages
+                    + set.time().map(time -> " expire at " + time).orElse(" never expire");
+        }
+        return "Removed " + messages;
     }
 
     private static Terms termsAfter(Edit edit, Terms terms) {

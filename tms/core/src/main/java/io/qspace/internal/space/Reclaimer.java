@@ -81,6 +81,7 @@ final class Reclaimer {
         Survey survey = survey();
         if (cleanly && survey.checkpointBytes() <= Math.max(segmentBytes, bytesSinceCheckpoint(survey))) {
             checkpoint();
+            engine.room.restoreCheckpointReserve();
         }
     }
 

@@ -90,6 +90,15 @@ final class Room {
         return true;
     }
 
+    /** Takes back the room that a last checkpoint was written over, since the disk may fill while the space is stopped. */
+    void restoreCheckpointReserve() {
+        try {
+            CheckpointFile.reserve(disk, reservedForCheckpoint);
+        } catch (IOException e) {
+            LOG.log(WARNING, "There is no room in " + disk.describe("") + " for another checkpoint; free some", e);
+        }
+    }
+
     /** A disk that is full only of consumed messages is not full, so the caller reclaims before it gives up. */
     private void allocate(int recordBytes) throws IOException {
         try {

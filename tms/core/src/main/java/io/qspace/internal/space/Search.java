@@ -285,7 +285,7 @@ final class Search {
                 return false;
             }
             if (!groups.admit(entry.slot(), consumer(transaction))) {
-                tryAgainLater(entry, false);
+                Optional.ofNullable(scan).ifPresent(filtering -> filtering.revisit(entry.place()));
                 return false;
             }
         }
@@ -320,11 +320,9 @@ final class Search {
     }
 
     private void tryAgainLater(Entry entry, boolean held) {
-        if (held) {
-            entries.offer(entry.slot());
+        if (held || holdIfUnchanged(List.of(entry), null)) {
+            engine.holds.offerUnreadable(entry, engine.clock.millis(), engine.numbers);
             leaveGroup();
-        } else if (scan != null) {
-            scan.revisit(entry.place());
         }
     }
 }

@@ -23,7 +23,6 @@ import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes.TriggerType;
 import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.record.Change;
-import io.qspace.internal.state.Definitions;
 import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
 import java.util.HashMap;
@@ -58,16 +57,6 @@ final class Triggers {
 
     Triggers(Engine engine) {
         this.engine = engine;
-    }
-
-    /** Takes over what recovery found. Nothing fires until an initiation queue is opened. */
-    void restore() {
-        Definitions definitions = engine.state.definitions();
-        definitions
-                .ofKind(ObjectKind.LOCAL_QUEUE)
-                .flatMap(stored -> definitions.queue(stored.id()).stream())
-                .filter(queue -> queue.settings().trigger() != TriggerType.NONE)
-                .forEach(enabled::add);
     }
 
     /** A message is about to be given a place on a queue. One that is not yet due is considered once it is. */

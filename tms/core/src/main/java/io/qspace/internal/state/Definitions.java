@@ -8,6 +8,8 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.SpaceSettings;
 import io.qspace.internal.record.Change;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,6 +72,10 @@ public final class Definitions {
 
     public Optional<QueueState> queue(long id) {
         return Optional.ofNullable(queuesById.get(id));
+    }
+
+    public Collection<QueueState> queues() {
+        return Collections.unmodifiableCollection(queuesById.values());
     }
 
     public Stream<Stored> ofKind(ObjectKind kind) {

@@ -122,4 +122,15 @@ class FullDiskTest {
 
         assertThat(space.available("OTHER")).containsExactly("request");
     }
+
+    @Test
+    void aCleanCloseLeavesRoomForTheNextCheckpoint() throws IOException {
+        SimulatedSpace closing = new SimulatedSpace("Q");
+        closing.put("Q", "a");
+
+        closing.engine().close();
+
+        assertThat(closing.disk().contents("checkpoint.next").length)
+                .isGreaterThanOrEqualTo(closing.disk().contents("checkpoint").length);
+    }
 }

@@ -6,6 +6,7 @@ import static io.qspace.testing.SimulatedSpace.xid;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
@@ -15,6 +16,7 @@ import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -165,6 +167,21 @@ class DamageTest {
         assertThat(verify(disk).problems()).anyMatch(problem -> problem.matches("Message ID:\\w+ cannot be read.*"));
         space.restartOn(disk);
         assertRefused(Reason.DAMAGED, () -> space.get("Q"));
+    }
+
+    @Test
+    void aMessageThatTheDiskKeepsRefusingToReadStepsAsideAndIsTriedAgain() {
+        space.put("Q", "unreadable");
+        space.put("Q", "fine");
+        space.disk().failReads(FIRST, offsetOf("unreadable", space.disk(), FIRST));
+
+        assertRefused(Reason.UNAVAILABLE, () -> space.get("Q"));
+        assertRefused(Reason.UNAVAILABLE, () -> space.get("Q"));
+        assertThat(space.drain("Q")).map(Delivery::text).containsExactly("fine");
+
+        space.disk().failReads(FIRST, -1);
+        space.pass(Duration.ofSeconds(10));
+        assertThat(space.drain("Q")).map(Delivery::text).containsExactly("unreadable");
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -107,6 +108,10 @@ class ListenerTest {
     @Test
     void anOwnerThatServedAToolCanBeUnloaded() throws Exception {
         WeakReference<ClassLoader> loader = serveAToolFromAnotherLoader();
+        // JDK 17 itself remembers the last record class whose equals or hashCode it linked, until it links another.
+        record Displacer(String text) {}
+        assertThat(new HashSet<>(List.of(new Displacer("a"), new Displacer("a"))))
+                .hasSize(1);
 
         eventually().until(() -> {
             System.gc();
