@@ -232,7 +232,8 @@ class IbmMqTest extends SpaceFixture {
     void eachConsumerOfAModelGetsADynamicQueue(String type) throws JMSException {
         define(ObjectKind.MODEL_QUEUE, "MODEL", Map.of("DEFTYPE", type));
         Queue model = session.createQueue("MODEL");
-        QueueReceiver receiver = (QueueReceiver) session.createConsumer(model);
+        Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
+        QueueReceiver receiver = (QueueReceiver) transacted.createConsumer(model);
         Queue dynamic = receiver.getQueue();
         MessageProducer producer = session.createProducer(dynamic);
         producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
@@ -242,6 +243,7 @@ class IbmMqTest extends SpaceFixture {
         assertThat(drain(session.createConsumer(model))).isEmpty();
         assertThat(text(receiver.receiveNoWait())).isEqualTo("a");
         receiver.close();
+        transacted.commit();
 
         if (type.equals("PERMDYN")) {
             assertThat(drain(session.createConsumer(dynamic))).containsExactly("b");

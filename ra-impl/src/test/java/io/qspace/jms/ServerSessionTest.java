@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.qspace.api.Envelope;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.IllegalStateException;
@@ -82,6 +83,23 @@ class ServerSessionTest extends SpaceFixture {
         consumer.close();
         assertThrows(IllegalStateException.class, consumer::getServerSessionPool);
         assertThat(drain()).containsExactly("skipped");
+    }
+
+    @Test
+    void aGroupIsLoadedIntoOneSessionAtATime() throws JMSException {
+        addSession(connection.createSession(), this::note);
+        addSession(connection.createSession(), this::note);
+        queues.enqueue("ORDERS", Envelope.text("first").groupId("g"));
+        queues.enqueue("ORDERS", Envelope.text("second").groupId("g"));
+        send("ungrouped");
+
+        connection.createConnectionConsumer(orders, null, pool, 1);
+        Pooled first = take(started);
+        take(started).run();
+        first.run();
+        take(started).run();
+
+        assertThat(seen).containsExactly("ungrouped", "first", "second");
     }
 
     @Test

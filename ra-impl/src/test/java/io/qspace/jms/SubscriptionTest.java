@@ -152,6 +152,24 @@ class SubscriptionTest extends SpaceFixture {
     }
 
     @Test
+    void namesAndClientIdsAreKeptAsTheyAreWritten() throws JMSException {
+        Session teller = client(" (Zürich) 'teller' " + "x".repeat(500));
+        List<String> names = List.of("d", "d ", "D", "d*", "\u00e9\t");
+        for (String name : names) {
+            teller.createDurableConsumer(news, name, "JMSType IS NULL ", true).close();
+        }
+        teller.createProducer(news).send(teller.createTextMessage("own"));
+        publish("a");
+
+        for (String name : names) {
+            try (MessageConsumer consumer = teller.createDurableConsumer(news, name, "JMSType IS NULL ", true)) {
+                assertThat(drain(consumer)).as(name).containsExactly("a");
+            }
+            teller.unsubscribe(name);
+        }
+    }
+
+    @Test
     void theSimplifiedApiHasEveryKindOfSubscription() {
         try (JMSContext context = factory.createContext()) {
             context.setClientID("teller");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Envelope;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
@@ -43,7 +44,7 @@ class TopicTest extends SpaceFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"news", "prices/€ and more?", "ORDERS"})
+    @ValueSource(strings = {"news", "prices/€ and more?", " padded ", "a//b/", "it's\n", "ORDERS"})
     void aMessageNamesItsTopicAndAReplyTopic(String name) throws JMSException {
         Topic topic = session.createTopic(name);
         MessageConsumer consumer = session.createConsumer(topic);
@@ -69,6 +70,24 @@ class TopicTest extends SpaceFixture {
         assertThat(typed.receiveNoWait().getJMSDestination()).isEqualTo(session.createTopic("prices/oil/brent"));
         assertThat(drain(typed)).isEmpty();
         assertThat(drain(oneLevel)).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {DeliveryMode.PERSISTENT, DeliveryMode.NON_PERSISTENT})
+    void aSubscriptionsSelectorSeesTheHeadersThatItsSubscriberDoes(int mode) throws JMSException {
+        String selector =
+                "JMSMessageID LIKE 'ID:%%'\n AND JMSTimestamp >= %d AND JMSPriority = 7 AND JMSDeliveryMode = '%s' "
+                        .formatted(
+                                System.currentTimeMillis(),
+                                mode == DeliveryMode.PERSISTENT ? "PERSISTENT" : "NON_PERSISTENT");
+        MessageConsumer consumer = session.createConsumer(news, selector + "AND TRUE ".repeat(7000));
+        Message sent = session.createMessage();
+        session.createProducer(news).send(sent, mode, 7, 60_000);
+
+        Message received = consumer.receiveNoWait();
+
+        assertThat(received.getJMSDeliveryMode()).isEqualTo(mode);
+        assertThat(received.getJMSExpiration()).isEqualTo(sent.getJMSExpiration());
     }
 
     @Test

@@ -4,9 +4,9 @@ import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.model.Definition;
-import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceSession;
@@ -57,7 +57,7 @@ final class QueueSource extends Source {
         String name = queue.name();
         dynamic = name;
         if (queue.get(QueueAttributes.DEFTYPE) == QueueAttributes.Origin.TEMPDYN) {
-            hold(space, () -> space.administer(new ObjectCommand.Delete(ObjectKind.LOCAL_QUEUE, name, true, true)));
+            hold(space, () -> space.administer(new Command.DeleteTemporaryQueue(name)));
         }
         return name;
     }
