@@ -84,6 +84,20 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The same for the program. -->
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

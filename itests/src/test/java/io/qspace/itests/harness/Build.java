@@ -9,6 +9,7 @@ import org.apache.commons.io.file.PathUtils;
 /** Where the build has put things. Maven runs the tests and the demo in the {@code itests} directory. */
 public final class Build {
     public static final Path RAR = path("../rar/target/qspace.rar");
+    public static final Path PROGRAM = path("../tms/server/target/qspace.jar");
     public static final Path BANK = path("target/bank.war");
     public static final Path PAYARA_BANK_DESCRIPTORS = path("src/main/payara");
     static final Path RAR_SCRIPT = path("../rar/src/main/wildfly/qspace.cli");
@@ -37,7 +38,7 @@ public final class Build {
         }
     }
 
-    static String jdkTool(String name) {
+    public static String jdkTool(String name) {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
