@@ -87,6 +87,9 @@ public interface Queues extends AutoCloseable {
      */
     Queues outsideTransaction();
 
+    /** Returns the way to every attribute of the space's objects. */
+    Administration administration();
+
     /** Starts a local transaction, which covers this connection alone. Refused inside a global transaction. */
     void begin();
 

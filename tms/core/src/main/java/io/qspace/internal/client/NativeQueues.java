@@ -1,5 +1,6 @@
 package io.qspace.internal.client;
 
+import io.qspace.api.Administration;
 import io.qspace.api.Delivery;
 import io.qspace.api.Distribution;
 import io.qspace.api.Envelope;
@@ -137,6 +138,11 @@ public final class NativeQueues implements Queues {
     }
 
     @Override
+    public Administration administration() {
+        return new NativeAdministration(this::session);
+    }
+
+    @Override
     public void begin() {
         connection.begin();
     }
@@ -183,7 +189,7 @@ public final class NativeQueues implements Queues {
         }
     }
 
-    private static <T> T given(@Nullable T value, String what) {
+    static <T> T given(@Nullable T value, String what) {
         if (value == null) {
             throw new QSpaceException(Reason.INVALID_ARGUMENT, "The " + what + " is null; give a value");
         }

@@ -8,6 +8,7 @@ import io.qspace.internal.disk.DirectoryLock;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Segments;
+import io.qspace.internal.mqsc.CommandServer;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The one engine of a directory in this class loader: opened for its first user, reopened after a failure, and closed
  * after its last user. Its own mutex guards it, so a slow recovery delays no other directory.
  *
- * <p>While all its users have been tools, it locks the directory as a tool and does not listen.
+ * <p>While all its users have been tools, it locks the directory as a tool, does not listen, and leaves the command queue alone.
  */
 final class SharedEngine {
     private static final System.Logger LOG = System.getLogger(SharedEngine.class.getName());
@@ -36,6 +37,7 @@ final class SharedEngine {
     private @Nullable DirectoryLock lock;
     private boolean owner;
     private @Nullable Closeable listener;
+    private @Nullable Closeable commandServer;
     private @Nullable Engine engine;
     private int users;
 
@@ -99,8 +101,7 @@ final class SharedEngine {
             if (--users == 0) {
                 close(listener);
                 listener = null;
-                close(engine);
-                engine = null;
+                closeEngine();
                 close(lock);
                 lock = null;
             }
@@ -135,21 +136,34 @@ final class SharedEngine {
             boolean wasOpen = lock != null;
             lockDirectory(asTool);
             if (engine != null && engine.isWorking()) {
-                return engine;
+                return served(engine);
             }
             if (wasOpen) {
                 // A volume that failed and went away must not come back as an empty space.
-                close(engine);
-                engine = null;
+                closeEngine();
                 requireSpaceIn(directory);
             }
             Engine opened = Engine.open(Environment.on(new LocalDisk(directory)), name.orElseGet(this::defaultName));
             opened.startHousekeeping();
             engine = opened;
-            return opened;
+            return served(opened);
         } catch (IOException e) {
             throw cannotOpen(directory, e);
         }
+    }
+
+    private Engine served(Engine working) {
+        if (owner && commandServer == null) {
+            commandServer = CommandServer.start(principal -> working.openSession(principal, false, () -> {}));
+        }
+        return working;
+    }
+
+    private void closeEngine() {
+        close(commandServer);
+        commandServer = null;
+        close(engine);
+        engine = null;
     }
 
     private void lockDirectory(boolean asTool) throws IOException {

@@ -9,6 +9,7 @@ import static io.qspace.internal.model.QueueAttributes.LARGEST_BODY_BYTES;
 import static io.qspace.internal.model.QueueAttributes.MAXDEPTH;
 import static io.qspace.internal.model.QueueAttributes.PUT;
 import static io.qspace.internal.model.QueueAttributes.UNLIMITED;
+import static java.util.Map.entry;
 
 import io.qspace.api.QueueDefinition;
 import io.qspace.internal.model.QueueAttributes.Origin;
@@ -34,25 +35,30 @@ public final class BuiltIns {
     public static final String INITIATION_QUEUE = "SYSTEM.DEFAULT.INITIATION.QUEUE";
     public static final String BASE_TOPIC = "SYSTEM.BASE.TOPIC";
 
-    private static final Map<ObjectKind, String> TEMPLATES = Map.of(
-            LOCAL_QUEUE,
-            "SYSTEM.DEFAULT.LOCAL.QUEUE",
-            ObjectKind.MODEL_QUEUE,
-            "SYSTEM.DEFAULT.MODEL.QUEUE",
-            ObjectKind.ALIAS_QUEUE,
-            "SYSTEM.DEFAULT.ALIAS.QUEUE",
-            ObjectKind.REMOTE_QUEUE,
-            "SYSTEM.DEFAULT.REMOTE.QUEUE",
-            ObjectKind.NAMELIST,
-            "SYSTEM.DEFAULT.NAMELIST",
-            ObjectKind.PROCESS,
-            "SYSTEM.DEFAULT.PROCESS",
-            ObjectKind.TOPIC,
-            "SYSTEM.DEFAULT.TOPIC",
-            ObjectKind.SUBSCRIPTION,
-            "SYSTEM.DEFAULT.SUB",
-            ObjectKind.STORAGE_CLASS,
-            "SYSTEMST");
+    private static final String AUTHENTICATION_TEMPLATE = "SYSTEM.DEFAULT.AUTHINFO.";
+    private static final Map<ObjectKind, String> TEMPLATES = Map.ofEntries(
+            entry(LOCAL_QUEUE, "SYSTEM.DEFAULT.LOCAL.QUEUE"),
+            entry(ObjectKind.MODEL_QUEUE, "SYSTEM.DEFAULT.MODEL.QUEUE"),
+            entry(ObjectKind.ALIAS_QUEUE, "SYSTEM.DEFAULT.ALIAS.QUEUE"),
+            entry(ObjectKind.REMOTE_QUEUE, "SYSTEM.DEFAULT.REMOTE.QUEUE"),
+            entry(ObjectKind.NAMELIST, "SYSTEM.DEFAULT.NAMELIST"),
+            entry(ObjectKind.PROCESS, "SYSTEM.DEFAULT.PROCESS"),
+            entry(ObjectKind.TOPIC, "SYSTEM.DEFAULT.TOPIC"),
+            entry(ObjectKind.SUBSCRIPTION, "SYSTEM.DEFAULT.SUB"),
+            entry(ObjectKind.STORAGE_CLASS, "SYSTEMST"),
+            entry(ObjectKind.CLIENT_CHANNEL, "SYSTEM.DEF.CLNTCONN"),
+            entry(ObjectKind.LISTENER, "SYSTEM.DEFAULT.LISTENER.TCP"),
+            entry(ObjectKind.SERVICE, "SYSTEM.DEFAULT.SERVICE"),
+            entry(ObjectKind.COMMUNICATION, "SYSTEM.DEFAULT.COMMINFO.MULTICAST"));
+    private static final Map<String, String> CHANNEL_TEMPLATES = Map.of(
+            "SDR", "SYSTEM.DEF.SENDER",
+            "SVR", "SYSTEM.DEF.SERVER",
+            "RCVR", "SYSTEM.DEF.RECEIVER",
+            "RQSTR", "SYSTEM.DEF.REQUESTER",
+            "CLUSSDR", "SYSTEM.DEF.CLUSSDR",
+            "CLUSRCVR", "SYSTEM.DEF.CLUSRCVR",
+            "SVRCONN", "SYSTEM.DEF.SVRCONN",
+            "AMQP", "SYSTEM.DEF.AMQP");
 
     public static final List<Definition> ALL = List.of(
             Definition.of(ObjectKind.SPACE, ""),
@@ -85,13 +91,36 @@ public final class BuiltIns {
             Definition.of(LOCAL_QUEUE, "SYSTEM.CHANNEL.SYNCQ"),
             Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.TRANSMIT.QUEUE").with(MAXDEPTH, UNLIMITED),
             Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE"),
-            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE"));
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE"),
+            Definition.of(ObjectKind.MODEL_QUEUE, "SYSTEM.MQSC.REPLY.QUEUE").with(DEFTYPE, Origin.TEMPDYN),
+            channel("SDR"),
+            channel("SVR"),
+            channel("RCVR"),
+            channel("RQSTR"),
+            channel("CLUSSDR").with(Map.of("MCATYPE", "THREAD")),
+            channel("CLUSRCVR").with(Map.of("MCATYPE", "THREAD")),
+            channel("SVRCONN").with(Map.of("DISCINT", "0")),
+            channel("AMQP"),
+            template(ObjectKind.CLIENT_CHANNEL),
+            new Definition(ObjectKind.CHANNEL, "SYSTEM.AUTO.RECEIVER", Map.of("CHLTYPE", "RCVR")),
+            new Definition(ObjectKind.CHANNEL, "SYSTEM.AUTO.SVRCONN", Map.of("CHLTYPE", "SVRCONN", "DISCINT", "0")),
+            authentication("IDPWOS"),
+            authentication("IDPWLDAP").with(Map.of("CHCKCLNT", "REQUIRED")),
+            authentication("CRLLDAP"),
+            authentication("OCSP"),
+            template(ObjectKind.LISTENER),
+            template(ObjectKind.SERVICE),
+            template(ObjectKind.COMMUNICATION).with(Map.of("GRPADDR", "239.0.0.0")));
 
     private BuiltIns() {}
 
     /** Returns the object from which a new one takes the attributes that it is not given, unless it names another. */
     public static Optional<String> templateOf(Definition given) {
-        return Optional.ofNullable(TEMPLATES.get(given.kind()));
+        return switch (given.kind()) {
+            case CHANNEL -> Optional.ofNullable(CHANNEL_TEMPLATES.get(Subtypes.of(given)));
+            case AUTHENTICATION -> Optional.of(AUTHENTICATION_TEMPLATE + Subtypes.of(given));
+            default -> Optional.ofNullable(TEMPLATES.get(given.kind()));
+        };
     }
 
     public static boolean isBuiltIn(long id) {
@@ -100,5 +129,14 @@ public final class BuiltIns {
 
     private static Definition template(ObjectKind kind) {
         return Definition.of(kind, Objects.requireNonNull(TEMPLATES.get(kind)));
+    }
+
+    private static Definition channel(String type) {
+        return new Definition(
+                ObjectKind.CHANNEL, Objects.requireNonNull(CHANNEL_TEMPLATES.get(type)), Map.of("CHLTYPE", type));
+    }
+
+    private static Definition authentication(String type) {
+        return new Definition(ObjectKind.AUTHENTICATION, AUTHENTICATION_TEMPLATE + type, Map.of("AUTHTYPE", type));
     }
 }

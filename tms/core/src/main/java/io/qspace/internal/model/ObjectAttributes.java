@@ -50,6 +50,9 @@ public final class ObjectAttributes {
     /** The queue that gets a subscription's messages. The space makes one if none is named. */
     public static final Attribute<String> DEST = Attribute.of("DEST", Syntax.NAME, "");
 
+    /** The space of a queue that is not managed. Publishing fails while that cannot be reached. */
+    public static final Attribute<String> DESTQMGR = Attribute.of("DESTQMGR", Syntax.NAME, "");
+
     public static final Attribute<String> DESTCLAS = Attribute.of("DESTCLAS", word("PROVIDED", "MANAGED"), "PROVIDED");
     public static final Attribute<String> SELECTOR = Attribute.of("SELECTOR", text(65_536), "");
     public static final Attribute<Boolean> DURABLE = Attribute.of("DURABLE", Syntax.YES_NO, "YES");
@@ -65,7 +68,7 @@ public final class ObjectAttributes {
     static final List<Attribute<?>> OF_PROCESS = List.of(APPLICID, APPLTYPE, ENVRDATA, USERDATA);
     static final List<Attribute<?>> OF_TOPIC = List.of(TOPICSTR, PUB, SUB, DURSUB, TOPIC_DEFPSIST, TOPIC_DEFPRTY);
     static final List<Attribute<?>> OF_SUBSCRIPTION =
-            List.of(TOPICSTR, TOPICOBJ, DEST, DESTCLAS, SELECTOR, DURABLE, SHARED, NOTFROM);
+            List.of(TOPICSTR, TOPICOBJ, DEST, DESTQMGR, DESTCLAS, SELECTOR, DURABLE, SHARED, NOTFROM);
 
     private ObjectAttributes() {}
 }

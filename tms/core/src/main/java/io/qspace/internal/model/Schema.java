@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 /** Which attributes each kind of object has, and what makes a definition valid by itself. */
 public final class Schema {
     private static final int MAX_FREE_NAME_LENGTH = 1024;
-    private static final Set<String> SECRETS = Set.of("PASSWORD", "LDAPPWD", "KEYRPWD", "INITKEY", "SSLCRYP");
+    private static final Set<String> SECRETS =
+            Set.of("PASSWORD", "LDAPPWD", "KEYRPWD", "INITKEY", "SSLCRYP", "SSLKEYP");
     private static final Map<ObjectKind, Map<String, Attribute<?>>> ATTRIBUTES = new ConcurrentHashMap<>();
 
     private Schema() {}
@@ -88,8 +89,12 @@ public final class Schema {
                 : name.equals(pattern);
     }
 
+    public static boolean isSecret(String attribute) {
+        return SECRETS.contains(attribute);
+    }
+
     static String shown(String attribute, String value) {
-        return SECRETS.contains(attribute) && !value.isEmpty() ? "********" : value;
+        return isSecret(attribute) && !value.isEmpty() ? "********" : value;
     }
 
     private static void requireName(ObjectKind kind, String name) {

@@ -171,7 +171,9 @@ final class ObjectAdministration {
                     Reason.INVALID_ARGUMENT,
                     "The TOPICSTR of topic " + topic.name() + " cannot change; delete the topic and define it again");
         }
-        if (existing == null) {
+        // A dump of MQ has system topics with no string. They govern nothing.
+        boolean placeholder = topic.get(TOPICSTR).isEmpty() && topic.name().startsWith(Catalog.RESERVED_PREFIX);
+        if (existing == null && !placeholder) {
             Topics.requireName(topic.get(TOPICSTR));
             definitions.topics().nodeAt(topic.get(TOPICSTR)).ifPresent(other -> {
                 throw new QSpaceException(

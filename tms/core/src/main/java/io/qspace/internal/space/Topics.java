@@ -150,7 +150,7 @@ final class Topics {
         boolean managed =
                 given.get(DESTCLAS).equals("MANAGED") || given.get(DEST).isEmpty() || isManaged(given.get(DEST));
         if (!managed) {
-            engine.routes.toQueue(given.get(DEST), null);
+            requireQueueUnlessRemote(Subscription.addressOf(given));
         }
         requireAllowed(given);
         if (existing != null
@@ -225,6 +225,17 @@ final class Topics {
 
     private static Definition withManagedQueue(Definition subscription, String queue) {
         return subscription.with(DEST, queue).with(DESTCLAS, "MANAGED");
+    }
+
+    /** Like a remote queue, a subscription may lead to another space, and is refused only when it is used. */
+    private void requireQueueUnlessRemote(String address) {
+        try {
+            engine.routes.toQueue(address, null);
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.UNKNOWN_SPACE) {
+                throw e;
+            }
+        }
     }
 
     private void requireAllowed(Definition subscription) {

@@ -1,6 +1,8 @@
 package io.qspace.internal.state;
 
 import static io.qspace.internal.model.ObjectAttributes.DEST;
+import static io.qspace.internal.model.ObjectAttributes.DESTCLAS;
+import static io.qspace.internal.model.ObjectAttributes.DESTQMGR;
 import static io.qspace.internal.model.ObjectAttributes.NOTFROM;
 import static io.qspace.internal.model.ObjectAttributes.SELECTOR;
 
@@ -25,9 +27,16 @@ public final class Subscription {
         this.id = id;
         this.topic = topic;
         this.levels = levelsOf(topic);
-        this.queue = definition.get(DEST);
+        this.queue = addressOf(definition);
         this.notFrom = definition.get(NOTFROM);
         this.selectorText = definition.get(SELECTOR);
+    }
+
+    /** Returns the name or address of a subscription's queue. */
+    public static String addressOf(Definition subscription) {
+        String space = subscription.get(DESTQMGR);
+        boolean own = space.isEmpty() || subscription.get(DESTCLAS).equals("MANAGED");
+        return own ? subscription.get(DEST) : "queue://" + space + "/" + subscription.get(DEST);
     }
 
     public long id() {

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             CreateCommand.class,
             DefaultCommand.class,
             ServeCommand.class,
+            MqscCommand.class,
             QmadminCommand.class,
             PutCommand.class,
             GetCommand.class,

@@ -2,10 +2,12 @@ package io.qspace.internal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.qspace.internal.mqsc.Secrets;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
 import org.jline.reader.EndOfFileException;
@@ -14,6 +16,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.reader.impl.completer.StringsCompleter;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.TerminalBuilder;
 
 /** A shell's lines: typed at a terminal, with history and completion, or read from a pipe. */
@@ -67,6 +70,14 @@ interface Terminal extends Closeable {
         private Typed(Surroundings surroundings, String shell, Collection<String> words) throws IOException {
             editor = LineReaderBuilder.builder()
                     .terminal(TerminalBuilder.builder().system(true).dumb(false).build())
+                    .history(new DefaultHistory() {
+                        @Override
+                        public void add(Instant time, String line) {
+                            if (!Secrets.areIn(line)) {
+                                super.add(time, line);
+                            }
+                        }
+                    })
                     .completer(new StringsCompleter(words))
                     // Backslashes, quotes and ! are for the shell to interpret.
                     .parser(new DefaultParser().escapeChars(null).quoteChars(new char[0]))

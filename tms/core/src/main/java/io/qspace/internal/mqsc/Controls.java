@@ -1,0 +1,129 @@
+package io.qspace.internal.mqsc;
+
+import io.qspace.internal.port.Command;
+import io.qspace.internal.port.SpaceSession;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The commands that start, stop and watch what a space does not have. Each says that it has no effect, or fails. */
+final class Controls {
+    static final String NO_NETWORK = "this space has no network";
+    static final String NO_USERS = "this space has no users, and only its directory's permissions protect it";
+    static final String NO_PROGRAMS = "a space starts no programs";
+
+    private static final String CLUSTER_PARAMETERS = "CLUSTER CLUSNL MODE";
+
+    private final Commands.Table table;
+
+    private Controls(Commands.Table table) {
+        this.table = table;
+    }
+
+    static void enter(Commands.Table table) {
+        Controls controls = new Controls(table);
+        controls.enterIdle();
+        controls.enterUnsupported();
+        table.add(
+                "PING",
+                "QMGR",
+                (object, parameters) -> Action.doing(
+                        session -> session.administer(new Command.DescribeSpace()),
+                        Answer.of(8415, "Ping QSpace Queue Manager command complete.")));
+    }
+
+    private void enterIdle() {
+        onObject("START", ObjectType.CHANNEL, 8018, "CHLDISP");
+        onObject("RESET", ObjectType.CHANNEL, 8023, "CHLDISP SEQNUM");
+        onObject("RESOLVE", ObjectType.CHANNEL, 8025, "CHLDISP ACTION");
+        onObject("START", ObjectType.LISTENER, 8021, "TRPTYPE PORT IPADDR INDISP");
+        onObject("START", ObjectType.SERVICE, 8733, "");
+        idle("STOP CHANNEL", 8019, NO_NETWORK, "CHLDISP MODE STATUS CONNAME QMNAME CLIENTID");
+        idle("STOP LISTENER", 8706, NO_NETWORK, "TRPTYPE PORT IPADDR INDISP");
+        idle("STOP SERVICE", 8732, NO_PROGRAMS, "");
+        idle("START CHINIT", 8024, NO_NETWORK, "INITQ");
+        idle("REFRESH SECURITY", 8560, NO_USERS, "TYPE");
+        idle("REFRESH CLUSTER", 8558, NO_NETWORK, "REPOS");
+        idle("RESET CLUSTER", 8559, NO_NETWORK, "ACTION QMNAME QMID QUEUES");
+        idle("SUSPEND QMGR", 8557, NO_NETWORK, CLUSTER_PARAMETERS);
+        idle("RESUME QMGR", 8556, NO_NETWORK, CLUSTER_PARAMETERS);
+        idle("REFRESH QMGR", 8724, "every change takes effect at once", "TYPE NAME OBJECT INCLINT");
+        idle(
+                "RESET QMGR",
+                8649,
+                "the log looks after itself, and no statistics are kept",
+                "TYPE ARCHIVED CHILD PARENT");
+        idle("CLEAR TOPICSTR", 8736, "no publication is retained", "CLRTYPE SCOPE");
+        nothing("CHSTATUS", 8420, "Channel Status not found.", NO_NETWORK);
+        nothing("LSSTATUS", 8147, "Listener status not found.", NO_NETWORK);
+        nothing("SVSTATUS", 8147, "Service status not found.", NO_PROGRAMS);
+        nothing("CLUSQMGR", 8147, "Cluster queue manager not found.", NO_NETWORK);
+        nothing("QCLUSTER", 8147, "Cluster queue not found.", NO_NETWORK);
+        nothing("POLICY", 8147, "Policy not found.", "a space does not sign or encrypt messages");
+    }
+
+    private void enterUnsupported() {
+        String noPolicies = "A space does not sign or encrypt messages, so no policy could be enforced; "
+                + "protect them in the application, or encrypt the volume";
+        String noHandles =
+                "Connections are not listed; see IPPROCS in DISPLAY QSTATUS, and qspace tx for unfinished work";
+        unsupported("SET POLICY", noPolicies);
+        unsupported("DELETE POLICY", noPolicies);
+        unsupported("PING CHANNEL", "No channel can reach its partner, since " + NO_NETWORK);
+        unsupported("DISPLAY CONN", noHandles);
+        unsupported("STOP CONN", noHandles);
+        unsupported("DISPLAY TPSTATUS", "Topics have no status; use DISPLAY TOPIC and DISPLAY SUB");
+        unsupported("DISPLAY PUBSUB", "Publishing is always on; use DISPLAY TOPIC and DISPLAY SUB");
+        unsupported("DISPLAY ENTAUTH", "Nobody's authority is checked; use DISPLAY AUTHREC for the records");
+    }
+
+    /** A mistyped name is an error, as in MQ. */
+    private void onObject(String verb, ObjectType type, int code, String keywords) {
+        table.add(verb, type.name(), (object, parameters) -> {
+            Optional<String> name =
+                    type == ObjectType.LISTENER && object.values().isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(Names.ofOne(object, type.kind));
+            Consumer<SpaceSession> check = session -> name.ifPresent(wanted -> {
+                if (Catalog.find(session, type.kind, wanted).isEmpty()) {
+                    throw Refusal.notFound(
+                            wanted, "There is no %s %s; define it first".formatted(type.kind.noun(), wanted));
+                }
+            });
+            return accepted(verb + " " + type, code, type.dormancy().orElseThrow(), keywords, parameters, check);
+        });
+    }
+
+    private void idle(String command, int code, String why, String keywords) {
+        add(command, (object, parameters) -> accepted(command, code, why, keywords, parameters, session -> {}));
+    }
+
+    private void nothing(String type, int code, String text, String why) {
+        table.add("DISPLAY", type, (object, parameters) -> {
+            parameters.ignoreAll();
+            return Action.doing(session -> {}, Answer.of(code, text)).warning("There is nothing to show: " + why);
+        });
+    }
+
+    private void unsupported(String command, String cause) {
+        add(command, (object, parameters) -> {
+            parameters.ignoreAll();
+            return Action.unsupported(cause);
+        });
+    }
+
+    private void add(String command, Commands.Translator translator) {
+        int blank = command.indexOf(' ');
+        table.add(command.substring(0, blank), command.substring(blank + 1), translator);
+    }
+
+    private static Action accepted(
+            String command,
+            int code,
+            String why,
+            String keywords,
+            Parameters parameters,
+            Consumer<SpaceSession> check) {
+        parameters.ignore((keywords + " CMDSCOPE IGNSTATE").strip().split(" ", -1));
+        return Action.doing(check, Answer.of(code, command + " accepted.")).warning("It has no effect: " + why);
+    }
+}
