@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class QSpaceResourceAdapter extends Adapter {
     private volatile @Nullable String url;
     private volatile @Nullable String visibilityHoldMillis;
+    private volatile @Nullable String script;
 
     /** Sets the space, such as {@code qspace:file:DIR}. The system property {@code qspace.url} is the default. */
     public void setUrl(@Nullable String url) {
@@ -32,15 +33,26 @@ public final class QSpaceResourceAdapter extends Adapter {
         return visibilityHoldMillis;
     }
 
+    /** Sets an MQSC file to apply at each start. The system property {@code qspace.script} is the default. */
+    public void setScript(@Nullable String script) {
+        this.script = script;
+    }
+
+    @Override
+    public @Nullable String getScript() {
+        return script;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof QSpaceResourceAdapter that
                 && Objects.equals(url, that.url)
-                && Objects.equals(visibilityHoldMillis, that.visibilityHoldMillis);
+                && Objects.equals(visibilityHoldMillis, that.visibilityHoldMillis)
+                && Objects.equals(script, that.script);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(url, visibilityHoldMillis);
+        return Objects.hash(url, visibilityHoldMillis, script);
     }
 }

@@ -1,10 +1,12 @@
 package io.qspace.itests.container;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.qspace.itests.harness.Build;
 import java.io.File;
 import java.io.IOException;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.awaitility.Awaitility;
@@ -42,15 +44,19 @@ public final class Archives {
 
     /** The shipped RAR under another name, with its factories under {@code java:/NAME/} and other settings. */
     public static ResourceAdapterArchive adapter(String name, String url, int holdMillis) throws IOException {
+        return adapter(name, Map.of("url", url, "visibilityHoldMillis", String.valueOf(holdMillis)));
+    }
+
+    public static ResourceAdapterArchive adapter(String name, Map<String, String> properties) throws IOException {
         var shipped = ShrinkWrap.createFromZipFile(ResourceAdapterArchive.class, Build.RAR.toFile());
         String descriptor;
         try (var in = shipped.get(ADAPTER_DESCRIPTOR).getAsset().openStream()) {
             descriptor = new String(in.readAllBytes(), UTF_8).replace("java:/qspace/", "java:/" + name + "/");
         }
-        String settings = """
-                <ironjacamar>
-                  <config-property name="url">%s</config-property>
-                  <config-property name="visibilityHoldMillis">%d</config-property>""".formatted(url, holdMillis);
+        String settings = properties.entrySet().stream()
+                .map(each ->
+                        "<config-property name=\"%s\">%s</config-property>".formatted(each.getKey(), each.getValue()))
+                .collect(joining("", "<ironjacamar>", ""));
         shipped.delete(ADAPTER_DESCRIPTOR);
         return ShrinkWrap.create(ResourceAdapterArchive.class, name + ".rar")
                 .merge(shipped)

@@ -37,12 +37,15 @@ public abstract class Adapter implements ResourceAdapter {
     private final Declarations declarations = new Declarations(spaces);
     private final List<Activation> activations = new CopyOnWriteArrayList<>();
     private volatile @Nullable Running running;
+    private volatile Runnable unregister = () -> {};
 
     private record Running(BootstrapContext context, Settings settings) {}
 
     public abstract @Nullable String getUrl();
 
     public abstract @Nullable String getVisibilityHoldMillis();
+
+    public abstract @Nullable String getScript();
 
     public static Adapter of(@Nullable ResourceAdapter adapter) throws ResourceException {
         if (adapter instanceof Adapter ours) {
@@ -55,10 +58,15 @@ public abstract class Adapter implements ResourceAdapter {
     public void start(BootstrapContext context) throws ResourceAdapterInternalException {
         try {
             Running now = new Running(context, settings());
+            // WildFly's further adapters share the first one's settings, and must not apply its script again.
+            if (RUNNING.stream().map(Running::settings).noneMatch(now.settings()::hasScriptOf)) {
+                now.settings().script().map(StartScript::read).ifPresent(declarations::add);
+            }
             spaces.start();
             running = now;
             RUNNING.add(now);
             declarations.apply(now.settings().url(), context.getWorkManager());
+            unregister = SpaceAdministration.register(spaces, now.settings().url());
             LOG.log(
                     INFO,
                     () -> "QSpace %s uses %s"
@@ -72,6 +80,8 @@ public abstract class Adapter implements ResourceAdapter {
     @Override
     @SuppressWarnings("ReferenceEquality") // Another instance's entry may be equal, and must stay.
     public void stop() {
+        unregister.run();
+        unregister = () -> {};
         activations.forEach(Activation::requestStop);
         activations.forEach(this::deactivate);
         Running ended = running;
@@ -147,6 +157,7 @@ public abstract class Adapter implements ResourceAdapter {
                 : Settings.resolve(
                         getUrl(),
                         getVisibilityHoldMillis(),
+                        getScript(),
                         RUNNING.stream().findFirst().map(Running::settings));
     }
 

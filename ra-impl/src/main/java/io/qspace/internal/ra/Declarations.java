@@ -13,9 +13,10 @@ import jakarta.resource.spi.work.WorkManager;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Opens an adapter's space and creates the queues that deployments declare. Thread-safe.
+ * Opens an adapter's space, applies its script, and creates the queues that deployments declare. Thread-safe.
  *
  * <p>A space that will not open does not fail the deployment, because the container could then recover nothing once it
  * does. The fault is logged, and the work is retried in the background.
@@ -25,6 +26,7 @@ final class Declarations {
     private final Set<String> pending = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean retrying = new AtomicBoolean();
     private volatile boolean released;
+    private @Nullable StartScript script;
 
     Declarations(Spaces spaces) {
         this.spaces = spaces;
@@ -32,6 +34,10 @@ final class Declarations {
 
     void add(String queue) {
         pending.add(queue);
+    }
+
+    synchronized void add(StartScript first) {
+        script = first;
     }
 
     /** Creates what is pending, now or else later. Throws only for a deployer's mistake. */
@@ -67,8 +73,16 @@ final class Declarations {
         }
     }
 
+    private synchronized void applyScript(SpaceSession session) {
+        if (script != null) {
+            script.apply(session);
+            script = null;
+        }
+    }
+
     private void create(SpaceUrl url) {
         try (SpaceSession session = spaces.openSession(url)) {
+            applyScript(session);
             for (String queue : Set.copyOf(pending)) {
                 try {
                     session.administer(new Command.DeclareQueue(queue));

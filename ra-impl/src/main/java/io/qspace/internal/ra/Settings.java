@@ -8,14 +8,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An adapter's properties, checked and with their defaults filled in. */
-record Settings(SpaceUrl url, Duration visibilityHold) {
+record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script) {
     /**
      * Takes each setting from the deployer, else from another adapter, else from a system property or the default.
      *
      * <p>WildFly makes one more adapter for each resource that an application defines by annotation, and does not pass
      * it the deployer's properties. Left to the defaults, it would quietly use a different space.
      */
-    static Settings resolve(@Nullable String url, @Nullable String holdMillis, Optional<Settings> other) {
+    static Settings resolve(
+            @Nullable String url, @Nullable String holdMillis, @Nullable String script, Optional<Settings> other) {
         return new Settings(
                 Values.given(url)
                         .map(SpaceUrl::parse)
@@ -25,7 +26,13 @@ record Settings(SpaceUrl url, Duration visibilityHold) {
                         .map(Settings::hold)
                         .or(() -> other.map(Settings::visibilityHold))
                         .orElseGet(
-                                () -> hold(system("qspace.visibilityHoldMillis").orElse("5000"))));
+                                () -> hold(system("qspace.visibilityHoldMillis").orElse("5000"))),
+                Values.given(script).or(() -> other.map(Settings::script).orElseGet(() -> system("qspace.script"))));
+    }
+
+    /** Tells whether the other names the same script for the same space. */
+    boolean hasScriptOf(Settings other) {
+        return script.equals(other.script) && url.location().equals(other.url.location());
     }
 
     private static SpaceUrl defaultUrl() {
