@@ -3,7 +3,6 @@ package io.qspace.internal.delivery;
 import io.qspace.api.MessageId;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -13,18 +12,26 @@ import java.util.function.LongSupplier;
  * monitor guards its state.
  *
  * <p>An outage begins when several different messages have failed with no success in between, and ends with the first
- * success. A message that fails again after a success is probably poison, so it no longer counts toward an outage.
+ * success. It explains its failures, so none is held against a message. For a while afterwards one failure is enough to
+ * bring it back, since a database that has just returned may well go again.
+ *
+ * <p>A message that failed with no outage to explain it is probably poison, and no longer counts toward one.
  */
 final class Outage {
     static final int THRESHOLD = 5;
 
-    private static final int REMEMBERED = 1024;
+    /** Few, because an outage that only these run into goes unnoticed, and parks them. */
+    static final int MAX_SUSPECTS = 16;
+
+    static final Duration PROBATION = Duration.ofMinutes(1);
 
     private final Pace pace;
     private final LongSupplier nanoClock;
 
     private final Set<MessageId> sinceLastSuccess = new HashSet<>();
-    private final Set<MessageId> beforeLastSuccess = new LinkedHashSet<>();
+    private final Set<MessageId> suspects = new LinkedHashSet<>();
+    private boolean on;
+    private long probationEndsAt;
     private long beganAt;
     private long lastProbeAt;
     private long lastFailureAt;
@@ -41,22 +48,27 @@ final class Outage {
     Outage(Pace pace, LongSupplier nanoClock) {
         this.pace = pace;
         this.nanoClock = nanoClock;
+        this.probationEndsAt = nanoClock.getAsLong();
     }
 
     synchronized boolean isOn() {
-        return sinceLastSuccess.size() >= THRESHOLD;
+        return on;
     }
 
     /** Notes a failed delivery, and tells whether it began an outage. */
     synchronized boolean failed(MessageId message) {
-        boolean wasOn = isOn();
         lastFailureAt = nanoClock.getAsLong();
-        if (sinceLastSuccess.size() < REMEMBERED && !beforeLastSuccess.contains(message)) {
-            sinceLastSuccess.add(message);
-        }
-        if (wasOn || !isOn()) {
+        if (suspects.contains(message)) {
             return false;
         }
+        if (sinceLastSuccess.size() < THRESHOLD) {
+            sinceLastSuccess.add(message);
+        }
+        boolean onProbation = lastFailureAt - probationEndsAt < 0;
+        if (on || (sinceLastSuccess.size() < THRESHOLD && !onProbation)) {
+            return false;
+        }
+        on = true;
         beganAt = lastFailureAt;
         lastProbeAt = lastFailureAt;
         probes = 0;
@@ -65,13 +77,15 @@ final class Outage {
 
     /** Notes a delivery that was accepted or rejected, and tells whether it ended an outage. */
     synchronized boolean succeeded() {
-        boolean wasOn = isOn();
-        beforeLastSuccess.addAll(sinceLastSuccess);
-        sinceLastSuccess.clear();
-        for (Iterator<MessageId> oldest = beforeLastSuccess.iterator(); beforeLastSuccess.size() > REMEMBERED; ) {
-            oldest.next();
-            oldest.remove();
+        boolean wasOn = on;
+        if (!wasOn) {
+            sinceLastSuccess.forEach(this::suspect);
+        } else if (sinceLastSuccess.size() == THRESHOLD) {
+            // A brief relapse does not renew it, or a trickle of poison would keep it up for good.
+            probationEndsAt = nanoClock.getAsLong() + PROBATION.toNanos();
         }
+        on = false;
+        sinceLastSuccess.clear();
         return wasOn;
     }
 
@@ -88,5 +102,12 @@ final class Outage {
         lastProbeAt = nanoClock.getAsLong();
         long spacing = Math.min(lastFailureAt - beganAt, pace.lastAttemptProbe().toNanos());
         return new Probe(probes++, lastProbeAt - lastFailureAt >= spacing);
+    }
+
+    private void suspect(MessageId message) {
+        suspects.add(message);
+        if (suspects.size() > MAX_SUSPECTS) {
+            suspects.remove(suspects.iterator().next());
+        }
     }
 }

@@ -235,6 +235,47 @@ class DeliveryLoopTest {
     }
 
     @Test
+    void flappingDatabaseKeepsTheBacklogOutOfTheErrorQueue() {
+        rig.define("IN", 10);
+        rig.send("IN", "m", 200);
+        AtomicInteger calls = new AtomicInteger();
+        // Ten outages of sixty calls each, with two good calls in between.
+        rig.serve("IN", 1, request -> {
+            int call = calls.getAndIncrement();
+            if (call < 620 && call % 62 < 60) {
+                throw new IllegalStateException("database down");
+            }
+            return record(request);
+        });
+
+        awaitDrained();
+        // Four before the first pause, and then at most the one message that runs into each outage.
+        assertThat(rig.parked()).isLessThanOrEqualTo(Outage.THRESHOLD - 1 + 9);
+        assertThat(seen).hasSize(200 - (int) rig.parked()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void lonePoisonMessageIsParkedRightAfterAnOutage() {
+        rig.define("IN", 10);
+        rig.send("IN", "m", 20);
+        AtomicInteger calls = new AtomicInteger();
+        DeliveryLoop loop = rig.serve("IN", 1, request -> {
+            if (calls.incrementAndGet() <= 50) {
+                throw new IllegalStateException("database down");
+            }
+            return refusingPoison().call(request);
+        });
+        awaitDrained();
+        long parkedByTheOutage = rig.parked();
+
+        rig.send("IN", "poison", 1);
+        await(() -> rig.parked() == parkedByTheOutage + 1);
+        rig.send("IN", "good", 1);
+
+        await(() -> seen.contains("good0") && !loop.outage.isOn());
+    }
+
+    @Test
     void messagesInFlightAtACrashAreDeliveredOneAtATime(@TempDir Path afterCrash) throws IOException {
         rig.send("IN", "m", 2);
         rig.send("OUT", "n", 1);

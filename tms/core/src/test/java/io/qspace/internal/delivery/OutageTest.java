@@ -28,13 +28,45 @@ class OutageTest {
     }
 
     @Test
-    void messagesThatFailAgainAfterASuccessAreNoOutage() {
+    void messagesThatFailedInOneOutageCountTowardTheNext() {
         failDifferentMessages();
         outage.succeeded();
+        now += Outage.PROBATION.toNanos();
+
+        failDifferentMessages();
+
+        assertThat(outage.isOn()).isTrue();
+    }
+
+    @Test
+    void oneFailureBringsAnOutageBackUntilItsProbationIsOver() {
+        failDifferentMessages();
+        outage.succeeded();
+
+        now += Outage.PROBATION.toNanos() - 1;
+        assertThat(outage.failed(id(1))).isTrue();
+        outage.succeeded();
+
+        now++;
+        assertThat(outage.failed(id(1))).isFalse();
+    }
+
+    @Test
+    void messagesThatFailedAmidSuccessesAreNoOutage() {
+        failAmidSuccesses(Outage.THRESHOLD);
 
         failDifferentMessages();
 
         assertThat(outage.isOn()).isFalse();
+    }
+
+    @Test
+    void onlyAFewMessagesAreTakenForPoisonAtATime() {
+        failAmidSuccesses(Outage.THRESHOLD + Outage.MAX_SUSPECTS);
+
+        failDifferentMessages();
+
+        assertThat(outage.isOn()).isTrue();
     }
 
     @Test
@@ -49,6 +81,13 @@ class OutageTest {
             }
         }
         assertThat(used).isBetween(12, 25);
+    }
+
+    private void failAmidSuccesses(int messages) {
+        for (int i = 0; i < messages; i++) {
+            outage.failed(id(i));
+            outage.succeeded();
+        }
     }
 
     private void failDifferentMessages() {
