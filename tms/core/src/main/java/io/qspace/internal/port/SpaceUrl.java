@@ -37,7 +37,7 @@ public final class SpaceUrl {
         }
         int query = text.indexOf('?');
         location = text.substring(SCHEME.length(), query < 0 ? text.length() : query);
-        if (!location.matches("(?s)(file:|//).*\\S.*")) {
+        if (!location.matches("(?s)(file:|memory:|//).*\\S.*")) {
             throw invalid("it names no space; use qspace:file:DIR");
         }
         if (query >= 0) {

@@ -133,8 +133,8 @@ public final class Engine implements Closeable {
         return new LocalSession(this, principal, autoCreate, onClose);
     }
 
-    /** Does what time has made due, and returns when there will be more. For one thread at a time. */
-    public long tick() {
+    /** Does what time has made due, and returns when there will be more. */
+    public synchronized long tick() {
         long now = clock.millis();
         numbers.reserve();
         new Expiry(this).remove(now, TICK_BATCH);
