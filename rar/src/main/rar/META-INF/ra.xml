@@ -26,6 +26,10 @@
           <config-property-name>url</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>jakarta.jms.ConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.qspace.internal.ra.BoundConnectionFactory</connectionfactory-impl-class>
         <connection-interface>jakarta.jms.Connection</connection-interface>
@@ -64,6 +68,14 @@
     <adminobject>
       <adminobject-interface>jakarta.jms.Queue</adminobject-interface>
       <adminobject-class>io.qspace.ra.QSpaceQueue</adminobject-class>
+      <config-property>
+        <config-property-name>name</config-property-name>
+        <config-property-type>java.lang.String</config-property-type>
+      </config-property>
+    </adminobject>
+    <adminobject>
+      <adminobject-interface>jakarta.jms.Topic</adminobject-interface>
+      <adminobject-class>io.qspace.ra.QSpaceTopic</adminobject-class>
       <config-property>
         <config-property-name>name</config-property-name>
         <config-property-type>java.lang.String</config-property-type>

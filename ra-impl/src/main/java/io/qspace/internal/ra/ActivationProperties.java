@@ -51,7 +51,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return adapter;
     }
 
-    /** Sets the name of the queue to read. */
+    /** Sets the name of the queue or topic to read. */
     public void setDestination(@Nullable String destination) {
         this.destination = destination;
     }
@@ -60,7 +60,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return destination;
     }
 
-    /** Sets the JNDI name of the queue to read. */
+    /** Sets the JNDI name of the queue or topic to read. */
     public void setDestinationLookup(@Nullable String destinationLookup) {
         this.destinationLookup = destinationLookup;
     }
@@ -69,7 +69,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return destinationLookup;
     }
 
-    /** Sets the kind of destination, which must be {@code jakarta.jms.Queue}. */
+    /** Sets the kind of destination, {@code jakarta.jms.Queue} or {@code jakarta.jms.Topic}. */
     public void setDestinationType(@Nullable String destinationType) {
         this.destinationType = destinationType;
     }
@@ -105,7 +105,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return acknowledgeMode;
     }
 
-    /** Is for topics, so only {@code NonDurable} is accepted. */
+    /** Sets whether a subscription outlasts the activation: {@code Durable} or {@code NonDurable}. */
     public void setSubscriptionDurability(@Nullable String subscriptionDurability) {
         this.subscriptionDurability = subscriptionDurability;
     }
@@ -114,7 +114,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return subscriptionDurability;
     }
 
-    /** Is for topics, so it must not be set. */
+    /** Sets the subscription's name, which a durable one needs. */
     public void setSubscriptionName(@Nullable String subscriptionName) {
         this.subscriptionName = subscriptionName;
     }
@@ -123,7 +123,7 @@ public abstract class ActivationProperties implements ActivationSpec {
         return subscriptionName;
     }
 
-    /** Is accepted, and means nothing to a queue. */
+    /** Sets the client id that qualifies the subscription's name. It means nothing to a queue. */
     public void setClientId(@Nullable String clientId) {
         this.clientId = clientId;
     }

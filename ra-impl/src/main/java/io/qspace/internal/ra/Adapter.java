@@ -3,8 +3,8 @@ package io.qspace.internal.ra;
 import static java.lang.System.Logger.Level.INFO;
 
 import io.qspace.api.QSpaceException;
-import io.qspace.api.QueueDefinition;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.jms.Address;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import jakarta.resource.NotSupportedException;
@@ -134,9 +134,9 @@ public abstract class Adapter implements ResourceAdapter {
     }
 
     /** Has a queue created, as soon as this adapter runs and its space is open. */
-    public final void declare(String queue) throws ResourceException {
+    public final void declare(Address queue) throws ResourceException {
         try {
-            declarations.add(QueueDefinition.named(queue).name());
+            declarations.add(queue.target());
             Running now = running;
             if (now != null) {
                 declarations.apply(now.settings().url(), now.context().getWorkManager());

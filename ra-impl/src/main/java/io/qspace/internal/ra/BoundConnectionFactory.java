@@ -8,10 +8,13 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicConnectionFactory;
 import jakarta.resource.spi.ConnectionManager;
 
 /** The Jakarta Messaging factory in a container. An embedded space trusts its JVM, so credentials are not used. */
-public final class BoundConnectionFactory extends BoundFactory implements QueueConnectionFactory {
+public final class BoundConnectionFactory extends BoundFactory
+        implements QueueConnectionFactory, TopicConnectionFactory {
     private static final long serialVersionUID = 1L;
 
     public BoundConnectionFactory(PooledFactory factory, ConnectionManager pool) {
@@ -30,6 +33,16 @@ public final class BoundConnectionFactory extends BoundFactory implements QueueC
     @Override
     public QueueConnection createQueueConnection(String user, String password) throws JMSException {
         return createQueueConnection();
+    }
+
+    @Override
+    public TopicConnection createTopicConnection() throws JMSException {
+        return (TopicConnection) createConnection();
+    }
+
+    @Override
+    public TopicConnection createTopicConnection(String user, String password) throws JMSException {
+        return createTopicConnection();
     }
 
     @Override

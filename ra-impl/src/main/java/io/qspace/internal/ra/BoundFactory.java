@@ -8,6 +8,7 @@ import jakarta.resource.Referenceable;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionManager;
 import java.io.Serializable;
+import java.util.Optional;
 import javax.naming.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,10 @@ abstract class BoundFactory implements Referenceable, Serializable {
 
     final SpaceUrl spaceUrl() {
         return factory.spaceUrl();
+    }
+
+    final Optional<String> clientId() {
+        return factory.clientId();
     }
 
     final Object allocate() {

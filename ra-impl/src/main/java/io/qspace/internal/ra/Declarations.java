@@ -88,10 +88,15 @@ final class Declarations {
                     session.administer(new Command.DeclareQueue(queue));
                     pending.remove(queue);
                 } catch (QSpaceException e) {
-                    if (Faults.isBadInput(e)) {
+                    // A model, an alias of a topic or another space's queue is a good destination, and not ours to
+                    // make.
+                    boolean needless = Faults.namesSomethingElse(e);
+                    if (needless || Faults.isBadInput(e)) {
                         pending.remove(queue);
                     }
-                    throw e;
+                    if (!needless) {
+                        throw e;
+                    }
                 }
             }
         }

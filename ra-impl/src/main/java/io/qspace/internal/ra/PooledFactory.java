@@ -16,6 +16,7 @@ import jakarta.resource.spi.ValidatingManagedConnectionFactory;
 import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.security.auth.Subject;
@@ -34,6 +35,11 @@ public abstract class PooledFactory
 
     /** Makes an application's handle, which asks for its link at every call and runs {@code onClose} once. */
     protected abstract Object newHandle(Supplier<Link> link, Runnable onClose);
+
+    /** Returns the client id of this factory's connections. */
+    protected Optional<String> clientId() {
+        return spaceUrl().clientId();
+    }
 
     /** Sets the space of this factory, in place of the adapter's. */
     public void setUrl(@Nullable String url) {

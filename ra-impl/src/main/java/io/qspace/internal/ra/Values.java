@@ -23,6 +23,13 @@ final class Values {
         return (int) number;
     }
 
+    /** Refuses a value that does not fit the pattern, whatever its case. */
+    static void expect(String property, @Nullable String value, String pattern, String expected) {
+        given(value).filter(text -> !text.matches("(?i)" + pattern)).ifPresent(text -> {
+            throw invalid(property, text, "give " + expected);
+        });
+    }
+
     static QSpaceException invalid(String property, String value, String advice) {
         return new QSpaceException(
                 Reason.INVALID_ARGUMENT, "Property %s is '%s'; %s".formatted(property, value, advice));

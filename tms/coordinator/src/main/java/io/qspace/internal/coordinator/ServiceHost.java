@@ -32,7 +32,7 @@ final class ServiceHost implements Host {
     /** Not a daemon: a program that only serves runs until its coordinator is closed. */
     @Override
     public void execute(Runnable worker) {
-        Thread thread = new Thread(worker, "qspace-forwarder-" + plan.queue());
+        Thread thread = new Thread(worker, "qspace-forwarder-" + plan.source());
         thread.setDaemon(false);
         thread.setContextClassLoader(service.getClass().getClassLoader());
         thread.start();

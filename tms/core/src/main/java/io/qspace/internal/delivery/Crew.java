@@ -12,18 +12,19 @@ import java.util.Set;
  * calls in another unless one is waiting already, and an idle loop keeps a single waiting worker.
  */
 final class Crew {
-    private final int limit;
-
     /** Every worker that has a thread, including those on their way out. */
     private final Set<Worker> present = new HashSet<>();
 
     private final Set<Worker> onDuty = new HashSet<>();
     private final Set<Worker> waiting = new HashSet<>();
+    private int limit = 1;
     private boolean vacancyOffered;
     private volatile boolean stopping;
 
-    Crew(int limit) {
+    /** Sets how many may be on duty, and tells whether this worker is one too many. */
+    synchronized boolean retireIfOver(int limit, Worker worker) {
         this.limit = limit;
+        return onDuty.size() > limit && onDuty.remove(worker);
     }
 
     /** Tells whether the caller should start another worker. If it then cannot, it must {@link #withdrawVacancy}. */

@@ -4,17 +4,14 @@ import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.api.QSpaceException;
-import io.qspace.api.QueueDefinition;
 import io.qspace.internal.client.Link;
-import io.qspace.internal.port.Command;
-import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceSession;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
- * Delivers one queue's messages to one consumer, from {@link #start} until {@link #stop}. In between nothing ends it: it
+ * Delivers one queue's or subscription's messages to one consumer, from {@link #start} until {@link #stop}. In between nothing ends it: it
  * waits out a space, an endpoint or a database that is down, and says so in the log. Thread-safe.
  */
 public final class DeliveryLoop {
@@ -28,8 +25,7 @@ public final class DeliveryLoop {
     final Pace pace;
     final Crew crew;
     final Outage outage;
-
-    private volatile boolean declared;
+    final Feed feed;
 
     public DeliveryLoop(DeliveryPlan plan, Host host, DeliveryGate gate) {
         this(plan, host, gate, Pace.STANDARD);
@@ -40,25 +36,25 @@ public final class DeliveryLoop {
         this.host = host;
         this.gate = gate;
         this.pace = pace;
-        this.crew = new Crew(plan.concurrency());
+        this.crew = new Crew();
         this.outage = new Outage(pace, System::nanoTime);
+        this.feed = new Feed(plan, host::openLink);
     }
 
     /**
-     * Creates the queue if need be, and starts delivering.
+     * Creates the queue or the subscription if need be, and starts delivering.
      *
      * @throws QSpaceException if the space refuses the plan; one that is merely down is waited for
      * @throws RejectedExecutionException if the host has no thread to give
      */
     public void start() {
-        try (Link link = host.openLink()) {
-            openReader(link.session()).close();
-        } catch (QSpaceException e) {
-            if (Faults.isBadInput(e)) {
-                throw e;
-            }
+        try {
+            rehearse();
+            host.execute(new Worker(this));
+        } catch (RuntimeException e) {
+            feed.close();
+            throw e;
         }
-        host.execute(new Worker(this));
         if (!crew.awaitFirst(THREAD_WAIT)) {
             LOG.log(WARNING, () -> plan + " gets no messages until a thread is free; enlarge the thread pool");
         }
@@ -82,21 +78,7 @@ public final class DeliveryLoop {
             late.forEach(Worker::abort);
             crew.awaitNone(THREAD_WAIT);
         }
-    }
-
-    /** Applies the plan's settings once only, so that reconnecting does not undo an operator's later change. */
-    QueueReader openReader(SpaceSession session) {
-        if (!declared) {
-            QueueDefinition current =
-                    session.administer(new Command.DeclareQueue(plan.queue())).definition();
-            QueueDefinition wanted = plan.settings().apply(current);
-            if (!wanted.equals(current)) {
-                wanted.errorQueue().map(Command.DeclareQueue::new).ifPresent(session::administer);
-                session.administer(new Command.DefineQueue(wanted));
-            }
-            declared = true;
-        }
-        return session.openReader(plan.queue(), plan.match());
+        feed.close();
     }
 
     /** Sees to it that somebody waits for the next message while the caller is busy. */
@@ -107,6 +89,21 @@ public final class DeliveryLoop {
             } catch (RuntimeException e) {
                 crew.withdrawVacancy();
                 LOG.log(DEBUG, () -> plan + " goes on with the threads that it has", e);
+            }
+        }
+    }
+
+    /** Does once what each worker will, so that a mistake in the plan reaches whoever made it. */
+    private void rehearse() {
+        boolean reached = false;
+        try (Link link = host.openLink()) {
+            reached = true;
+            SpaceSession session = link.session();
+            // Only a browser, since a reader that came and went would set off the queue's trigger.
+            session.openBrowser(feed.open(session).queue(), plan.match()).close();
+        } catch (QSpaceException e) {
+            if (Faults.isBadInput(e) || (reached && Faults.namesSomethingElse(e))) {
+                throw e;
             }
         }
     }

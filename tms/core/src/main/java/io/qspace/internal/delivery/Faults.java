@@ -20,6 +20,14 @@ public final class Faults {
         };
     }
 
+    /** Tells whether a space that is open has found that a name stands for another kind of thing than was asked for. */
+    public static boolean namesSomethingElse(QSpaceException e) {
+        return switch (e.reason()) {
+            case WRONG_OBJECT_TYPE, OBJECT_EXISTS, UNKNOWN_SPACE -> true;
+            default -> false;
+        };
+    }
+
     /** Returns an exception and its causes, outermost first. Bounded, since causes may form a cycle. */
     public static List<Throwable> chain(Throwable thrown) {
         List<Throwable> chain = new ArrayList<>();

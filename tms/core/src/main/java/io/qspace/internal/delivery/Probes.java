@@ -1,6 +1,7 @@
 package io.qspace.internal.delivery;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Match;
 import io.qspace.api.MessageId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
@@ -16,14 +17,14 @@ final class Probes {
 
     private Probes() {}
 
-    static Optional<MessageId> choose(SpaceSession session, DeliveryPlan plan, Outage.Probe probe) {
-        int limit = session.administer(new Command.DescribeQueue(plan.queue()))
+    static Optional<MessageId> choose(SpaceSession session, String queue, Match match, Outage.Probe probe) {
+        int limit = session.administer(new Command.DescribeQueue(queue))
                 .definition()
                 .maxDeliveries();
         int place = PLACES[(int) (probe.number() % PLACES.length)];
         Optional<MessageId> affordable = Optional.empty();
         Optional<MessageId> lastResort = Optional.empty();
-        try (QueueReader browser = session.openBrowser(plan.queue(), plan.match())) {
+        try (QueueReader browser = session.openBrowser(queue, match)) {
             for (int browsed = 0; place > 0 && browsed < MAX_BROWSED; browsed++) {
                 Delivery next = browser.browse().orElse(null);
                 if (next == null) {

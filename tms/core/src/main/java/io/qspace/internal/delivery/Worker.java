@@ -6,6 +6,8 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.delivery.Dispatch.Verdict;
 import io.qspace.internal.port.QueueReader;
@@ -28,12 +30,13 @@ final class Worker implements Runnable {
     private volatile @Nullable Station station;
     private boolean retired;
     private long setbacks;
+    private long inhibitedTries;
     private long warnedAt;
 
     /** Guarded by this worker's monitor, so that no interrupt reaches a thread that is back in its pool. */
     private @Nullable Thread thread;
 
-    private record Station(Link link, QueueReader reader, Endpoint endpoint) {}
+    private record Station(Link link, String queue, QueueReader reader, Endpoint endpoint) {}
 
     Worker(DeliveryLoop loop) {
         this.loop = loop;
@@ -47,7 +50,7 @@ final class Worker implements Runnable {
         try {
             while (!retired && !crew.isStopping()) {
                 try {
-                    serve(connect());
+                    work();
                 } catch (Throwable e) {
                     // Errors too: if this worker died, its queue might be left with no reader.
                     backOff(e);
@@ -78,6 +81,31 @@ final class Worker implements Runnable {
             if (thread != null) {
                 thread.interrupt();
             }
+        }
+    }
+
+    private void work() throws Exception {
+        try {
+            Station at = station != null ? station : connect();
+            if (at != null) {
+                serve(at);
+            }
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.GET_INHIBITED) {
+                throw e;
+            }
+            standBy(e);
+        }
+    }
+
+    /** An operator has turned reading off, which is no fault. */
+    private void standBy(QSpaceException refusal) {
+        retired = crew.retireUnlessLast(this);
+        if (!retired) {
+            if (inhibitedTries == 0) {
+                LOG.log(INFO, () -> loop.plan + " waits: " + refusal.getMessage());
+            }
+            crew.rest(loop.pace.reconnect().after(inhibitedTries++));
         }
     }
 
@@ -123,11 +151,12 @@ final class Worker implements Runnable {
             crew.rest(due);
             return;
         }
-        Optional<MessageId> chosen = Probes.choose(at.link().session(), loop.plan, loop.outage.nextProbe());
+        Optional<MessageId> chosen =
+                Probes.choose(at.link().session(), at.queue(), loop.plan.match(), loop.outage.nextProbe());
         if (chosen.isEmpty()) {
             return;
         }
-        try (QueueReader reader = at.link().session().openReader(loop.plan.queue(), Match.messageId(chosen.get()))) {
+        try (QueueReader reader = at.link().session().openReader(at.queue(), Match.messageId(chosen.get()))) {
             Optional<Claim> claim = reader.claim(Duration.ZERO);
             if (claim.isPresent()) {
                 deliver(at, reader, claim.get());
@@ -146,8 +175,9 @@ final class Worker implements Runnable {
         } finally {
             loop.gate.leave(alone);
         }
-        if (setbacks > 0) {
+        if (setbacks > 0 || inhibitedTries > 0) {
             setbacks = 0;
+            inhibitedTries = 0;
             LOG.log(INFO, () -> loop.plan + " is receiving again");
         }
         if (verdict == Verdict.FAILED) {
@@ -163,9 +193,8 @@ final class Worker implements Runnable {
         if (loop.outage.failed(message)) {
             LOG.log(
                     WARNING,
-                    () -> ("%s is paused, because %d different messages failed and none succeeded. It tries one"
-                                    + " message at a time, and resumes when one succeeds")
-                            .formatted(loop.plan, Outage.THRESHOLD));
+                    () -> loop.plan + " is paused, because its failures look like an outage. It tries one message at"
+                            + " a time, and resumes when one succeeds");
         }
     }
 
@@ -182,20 +211,22 @@ final class Worker implements Runnable {
         crew.rest(loop.pace.reconnect().after(setbacks++));
     }
 
-    private Station connect() throws Exception {
-        Station current = station;
-        if (current != null) {
-            return current;
-        }
+    /** Returns null if the queue takes no more readers, and this worker has retired. */
+    private @Nullable Station connect() throws Exception {
         Link link = loop.host.openLink();
         try {
-            current = new Station(link, loop.openReader(link.session()), loop.host.openEndpoint(link));
-        } catch (Throwable e) {
-            link.close();
-            throw e;
+            Feed.Tap tap = loop.feed.open(link.session());
+            retired = crew.retireIfOver(tap.exclusive() ? 1 : loop.plan.concurrency(), this);
+            if (!retired) {
+                QueueReader reader = link.session().openReader(tap.queue(), loop.plan.match());
+                station = new Station(link, tap.queue(), reader, loop.host.openEndpoint(link));
+            }
+            return station;
+        } finally {
+            if (station == null) {
+                link.close();
+            }
         }
-        station = current;
-        return current;
     }
 
     private void disconnect() {
