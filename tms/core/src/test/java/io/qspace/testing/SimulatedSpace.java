@@ -37,6 +37,7 @@ public final class SimulatedSpace {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
 
     public final TestClock clock = new TestClock();
+    private final String name;
     private final Random random;
     private SimulatedDisk disk = new SimulatedDisk();
     private Engine engine;
@@ -47,9 +48,18 @@ public final class SimulatedSpace {
     }
 
     public SimulatedSpace(long seed, String... queues) {
+        this("TEST", seed, queues);
+    }
+
+    private SimulatedSpace(String name, long seed, String... queues) {
+        this.name = name;
         random = new Random(seed);
         open();
         Stream.of(queues).map(QueueDefinition::named).forEach(this::define);
+    }
+
+    public static SimulatedSpace named(String name) {
+        return new SimulatedSpace(name, 1);
     }
 
     public static BranchId xid(String name) {
@@ -192,7 +202,7 @@ public final class SimulatedSpace {
 
     private void open() {
         try {
-            engine = Engine.open(environmentOn(disk), "TEST");
+            engine = Engine.open(environmentOn(disk), name);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -8,13 +8,18 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.SpaceSession;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** An open queue of the native API: a reader that is never read from, or a dynamic queue that this handle made. */
 final class QueueHandle implements OpenQueue {
+    private static final Set<Reason> ENDED =
+            Set.of(Reason.UNKNOWN_QUEUE, Reason.QUEUE_IN_USE, Reason.WRONG_OBJECT_TYPE);
+
     private final SpaceSession session;
     private final String name;
     private final Runnable release;
@@ -80,10 +85,10 @@ final class QueueHandle implements OpenQueue {
 
     private static void endTemporary(SpaceSession session, String name) {
         try {
-            session.administer(new ObjectCommand.Delete(ObjectKind.LOCAL_QUEUE, name, true, true));
+            session.administer(new Command.DeleteTemporaryQueue(name));
         } catch (QSpaceException e) {
-            // It has ended already, by an operator's command or with its session.
-            if (e.reason() != Reason.UNKNOWN_QUEUE && session.isUsable()) {
+            // It has ended already, by an operator's command or with its session, and its name may be another's by now.
+            if (!ENDED.contains(e.reason()) && session.isUsable()) {
                 throw e;
             }
         }

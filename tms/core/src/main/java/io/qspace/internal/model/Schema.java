@@ -1,5 +1,7 @@
 package io.qspace.internal.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
@@ -30,12 +32,14 @@ public final class Schema {
     /** Checks the name and each attribute, and returns the definition with its values as they are stored. */
     public static Definition canonical(Definition given) {
         requireName(given.kind(), given.name());
+        requireWellFormed(given, "name", given.name());
         Map<String, String> attributes = new TreeMap<>();
         given.attributes().forEach((name, value) -> {
             Attribute<?> attribute = attributesOf(given.kind()).get(name.toUpperCase(Locale.ROOT));
             if (attribute == null) {
                 throw invalid(given, "it has no attribute " + name + "; check the spelling");
             }
+            requireWellFormed(given, attribute.name(), value);
             attributes.put(attribute.name(), attribute.canonical(value));
         });
         return new Definition(given.kind(), given.name(), attributes);
@@ -95,6 +99,13 @@ public final class Schema {
 
     static String shown(String attribute, String value) {
         return isSecret(attribute) && !value.isEmpty() ? "********" : value;
+    }
+
+    /** The log could not hold such text as it is, and no trigger or event could carry it. */
+    private static void requireWellFormed(Definition definition, String part, String text) {
+        if (!UTF_8.newEncoder().canEncode(text)) {
+            throw invalid(definition, "its " + part + " has half a surrogate pair; mend it");
+        }
     }
 
     private static void requireName(ObjectKind kind, String name) {

@@ -55,7 +55,7 @@ public sealed interface Command<R>
     /** Creates a queue that ends, with its messages, when this session does. Any session may use it. */
     record CreateTemporaryQueue() implements OnQueue {}
 
-    /** Deletes a temporary queue that has no readers. */
+    /** Deletes a temporary queue that this session made. Unless it came from a model, it must have no readers. */
     record DeleteTemporaryQueue(String name) implements OnQueue {}
 
     /** Lists the branches that {@code recover} would. */

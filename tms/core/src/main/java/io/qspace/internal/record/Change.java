@@ -42,6 +42,11 @@ public sealed interface Change {
             return new Put(entry, queue, terms, correlation, group, note, before, traits, persistent);
         }
 
+        /** Returns this put as one that does nothing if its queue has ended. */
+        public Put published() {
+            return new Put(entry, queue, terms, correlation, group, note, before, traits | PUBLISHED, persistent);
+        }
+
         /** Returns this put with an availability time, unless it has one. */
         public Put dated(long time) {
             Terms dated = terms.availableAt() != 0 ? terms : new Terms(terms.priority(), time, terms.expiresAt());

@@ -15,6 +15,7 @@ import io.qspace.internal.state.QueueState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +30,23 @@ final class Consignor {
     private final String sender;
     private final @Nullable String creator;
 
+    /** A report or notice repeats its message's ids, and is made where nothing may fail, so its header has no limit. */
+    private final boolean limitsHeaders;
+
     Consignor(Engine engine, String sender, @Nullable String creator) {
+        this(engine, sender, creator, true);
+    }
+
+    private Consignor(Engine engine, String sender, @Nullable String creator, boolean limitsHeaders) {
         this.engine = engine;
         this.sender = sender;
         this.creator = creator;
+        this.limitsHeaders = limitsHeaders;
     }
 
     /** Returns the consignor of what the space itself sends. */
     static Consignor ofSpace(Engine engine) {
-        return new Consignor(engine, engine.identity().name(), null);
+        return new Consignor(engine, engine.identity().name(), null, false);
     }
 
     /** Throws if the sender is to be refused. */
@@ -121,20 +130,31 @@ final class Consignor {
                         .groupSequence(1)
                         .lastInGroup();
         boolean endsMessage = whole.segmentOffset().isEmpty() || whole.isLastSegment();
-        List<Draft> segments = new ArrayList<>();
+        List<Envelope> segments = new ArrayList<>();
         for (int from = 0; from < bytes; ) {
             Envelope part = Texts.part(whole, from, mostBytes);
             long offset = whole.segmentOffset().orElse(0) + from;
             from += part.body().remaining();
-            segments.add(draft(labelled.withBodyOf(part).segment(offset, endsMessage && from == bytes), null, null));
+            segments.add(labelled.withBodyOf(part).segment(offset, endsMessage && from == bytes));
         }
-        return segments;
+        // Their consecutive numbers are what tells them from those of another message in their group.
+        long first = engine.numbers.next(segments.size());
+        return IntStream.range(0, segments.size())
+                .mapToObj(i -> draft(first + i, segments.get(i), null, null))
+                .toList();
     }
 
     private Draft draft(Envelope envelope, @Nullable String topic, @Nullable MessageId borrowedId) {
-        long number = engine.numbers.next();
+        return draft(engine.numbers.next(), envelope, topic, borrowedId);
+    }
+
+    private Draft draft(long number, Envelope envelope, @Nullable String topic, @Nullable MessageId borrowedId) {
         MessageId id = borrowedId != null ? borrowedId : engine.numbers.messageId(number);
-        return new Draft(number, new StoredMessage(id, engine.clock.millis(), sender, envelope, topic));
+        Draft draft = new Draft(number, new StoredMessage(id, engine.clock.millis(), sender, envelope, topic));
+        if (limitsHeaders) {
+            draft.requireHeaderFits();
+        }
+        return draft;
     }
 
     private static Envelope withDefaults(Envelope given, Defaults defaults) {

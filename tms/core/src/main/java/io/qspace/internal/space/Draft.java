@@ -34,9 +34,6 @@ final class Draft {
                 withAbsoluteTimes(given.envelope(), given.enqueuedAt()),
                 given.topic());
         record = MessageCodec.encode(number, message);
-        if (record.length - bodyBytes > MAX_HEADER_BYTES) {
-            throw tooLarge("properties and ids", record.length - bodyBytes, MAX_HEADER_BYTES, "move them to the body");
-        }
     }
 
     /** Drafts a message that is sent now, with an id of its own. */
@@ -44,6 +41,13 @@ final class Draft {
         long number = engine.numbers.next();
         return new Draft(
                 number, new StoredMessage(engine.numbers.messageId(number), engine.clock.millis(), sender, envelope));
+    }
+
+    void requireHeaderFits() {
+        int bytes = record.length - envelope().body().remaining();
+        if (bytes > MAX_HEADER_BYTES) {
+            throw tooLarge("properties and ids", bytes, MAX_HEADER_BYTES, "move them to the body");
+        }
     }
 
     long number() {
@@ -64,8 +68,10 @@ final class Draft {
 
     /** Returns the change that makes this copy of the message an entry of a queue. */
     Change.Put putOn(QueueState queue, int copy, long note) {
-        Change.Put put = message.putOn(
+        Change.Put plain = message.putOn(
                 queue.id(), new EntryId(number, copy), note, envelope().isPersistent() && !queue.isTemporary());
+        // A subscription ends whatever is on its way there, even if that was sent to its queue by name.
+        Change.Put put = Topics.isManaged(queue.name()) ? plain.published() : plain;
         // Only a queue that is sorted by time pays for every entry's having one.
         boolean byTime = queue.settings().order().contains(QueueDefinition.Order.TIME);
         return byTime ? put.dated(envelope().availableAt().map(Times::of).orElse(message.enqueuedAt())) : put;

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.api.Envelope;
 import io.qspace.internal.port.Gather;
+import io.qspace.internal.record.EntryId;
 import io.qspace.internal.space.Search.Found;
 import io.qspace.internal.state.Entry;
 import java.util.ArrayDeque;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reader's hunt for all the segments of a message, or all the messages of a group. It remembers each piece's labels
@@ -35,11 +37,67 @@ final class Gathering {
             String group,
             Position position,
             int bytes,
+            boolean segmentable,
             boolean endsMessage,
             boolean endsGroup,
-            boolean matches) {}
+            boolean matches) {
+        Position end() {
+            return new Position(position.sequence(), position.offset() + bytes);
+        }
+
+        /** Tells whether the space cut this piece and the other, which has the next number, from one message. */
+        boolean wasSplitFrom(Piece next) {
+            return segmentable && next.segmentable && !endsMessage && end().equals(next.position);
+        }
+    }
 
     private record Position(int sequence, long offset) {}
+
+    /**
+     * The pieces of a group that have yet to be put together. Several messages may have a piece at one position: those
+     * that the space split stay together, and of the rest the first in the queue is used first.
+     */
+    private static final class Unused {
+        private final Map<Entry, Piece> successors = new HashMap<>();
+        private final Map<Position, Deque<Piece>> loose = new HashMap<>();
+
+        Unused(List<Piece> pieces) {
+            Map<EntryId, Piece> byId = new HashMap<>();
+            pieces.forEach(piece -> byId.put(piece.entry().id(), piece));
+            for (Piece piece : pieces) {
+                EntryId id = piece.entry().id();
+                Piece previous = byId.get(new EntryId(id.body() - 1, id.copy()));
+                if (previous != null && previous.wasSplitFrom(piece)) {
+                    successors.put(previous.entry(), piece);
+                } else {
+                    loose.computeIfAbsent(piece.position(), first -> new ArrayDeque<>())
+                            .add(piece);
+                }
+            }
+        }
+
+        /** Returns the pieces of a message, or none if one is missing. */
+        List<Piece> takeMessage(int sequence) {
+            List<Piece> message = new ArrayList<>();
+            for (Piece next = take(new Position(sequence, 0)); next != null; next = takeAfter(next)) {
+                message.add(next);
+                if (next.endsMessage()) {
+                    return message;
+                }
+            }
+            return List.of();
+        }
+
+        private @Nullable Piece takeAfter(Piece piece) {
+            Piece successor = successors.get(piece.entry());
+            return successor != null ? successor : take(piece.end());
+        }
+
+        private @Nullable Piece take(Position position) {
+            Deque<Piece> candidates = loose.get(position);
+            return candidates == null ? null : candidates.poll();
+        }
+    }
 
     Gathering(
             Gather gather,
@@ -94,46 +152,27 @@ final class Gathering {
         return found.size() == whole.get().size() ? found : List.of();
     }
 
-    /** Where an id was used twice, the pieces that are first in the queue go together. */
     private List<List<Piece>> wholesIn(List<Piece> pieces) {
-        Map<Position, Deque<Piece>> unused = new HashMap<>();
-        pieces.forEach(piece -> unused.computeIfAbsent(piece.position(), first -> new ArrayDeque<>())
-                .add(piece));
+        Unused unused = new Unused(pieces);
         boolean numbered = pieces.stream().anyMatch(piece -> piece.position().sequence() > 0);
         return pieces.stream()
                 .map(Piece::position)
                 .filter(start ->
                         start.offset() == 0 && (gather == Gather.MESSAGE || start.sequence() == (numbered ? 1 : 0)))
                 .map(start ->
-                        gather == Gather.MESSAGE ? takeMessage(unused, start.sequence()) : takeGroup(unused, numbered))
+                        gather == Gather.MESSAGE ? unused.takeMessage(start.sequence()) : takeGroup(unused, numbered))
                 .filter(whole -> !whole.isEmpty())
                 .toList();
     }
 
-    private static List<Piece> takeGroup(Map<Position, Deque<Piece>> unused, boolean numbered) {
+    private static List<Piece> takeGroup(Unused unused, boolean numbered) {
         List<Piece> group = new ArrayList<>();
         for (int sequence = 1; ; sequence++) {
-            List<Piece> message = takeMessage(unused, numbered ? sequence : 0);
+            List<Piece> message = unused.takeMessage(numbered ? sequence : 0);
             group.addAll(message);
             if (message.isEmpty() || message.get(message.size() - 1).endsGroup()) {
                 return message.isEmpty() ? List.of() : group;
             }
-        }
-    }
-
-    private static List<Piece> takeMessage(Map<Position, Deque<Piece>> unused, int sequence) {
-        List<Piece> message = new ArrayList<>();
-        for (long offset = 0; ; ) {
-            Deque<Piece> candidates = unused.get(new Position(sequence, offset));
-            Piece next = candidates == null ? null : candidates.poll();
-            if (next == null) {
-                return List.of();
-            }
-            message.add(next);
-            if (next.endsMessage()) {
-                return message;
-            }
-            offset += next.bytes();
         }
     }
 
@@ -144,6 +183,7 @@ final class Gathering {
                 envelope.groupId().orElse(""),
                 new Position(envelope.groupSequence(), envelope.segmentOffset().orElse(0)),
                 envelope.body().remaining(),
+                envelope.isSegmentable(),
                 envelope.segmentOffset().isEmpty() || envelope.isLastSegment(),
                 envelope.isLastInGroup(),
                 filter.matches(found.delivery()));

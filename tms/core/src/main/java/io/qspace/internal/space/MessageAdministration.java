@@ -92,6 +92,7 @@ final class MessageAdministration {
         for (Entry entry : batch) {
             entries.hold(entry.slot());
             unit.hold(entry);
+            queue.ready().groups().giveIfFree(entry.group(), unit);
             if (target != queue) {
                 engine.placement.reserve(unit, unit.changes, target, entry.terms());
             }

@@ -33,8 +33,13 @@ final class Numbers {
     }
 
     long next() {
-        long number = next.getAndIncrement();
-        if (number >= state.numberLimit()) {
+        return next(1);
+    }
+
+    /** Returns the first of several consecutive numbers. */
+    long next(int count) {
+        long number = next.getAndAdd(count);
+        if (number + count > state.numberLimit()) {
             throw new IllegalStateException("Number " + number + " was never reserved");
         }
         return number;

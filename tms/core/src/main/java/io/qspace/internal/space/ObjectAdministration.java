@@ -54,7 +54,7 @@ final class ObjectAdministration {
             Map<String, String> inherited = command.like()
                     .or(() -> BuiltIns.templateOf(given))
                     .map(like ->
-                            catalog.require(given.kind(), like).definition().attributes())
+                            catalog.require(given.kind(), like).definition().heritable())
                     .orElse(Map.of());
             Stored replaced = existing == null ? null : catalog.require(given.kind(), given.name());
             Definition whole = new Definition(given.kind(), given.name(), inherited).with(given.attributes());

@@ -16,7 +16,9 @@ import io.qspace.internal.record.Change;
 import io.qspace.internal.record.MessageCodec;
 import io.qspace.internal.record.MessageIds;
 import io.qspace.internal.state.QueueState;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +39,15 @@ final class Placement {
         if (consignment.refusal() != null) {
             throw consignment.refusal();
         }
+        if (!consignment.isPublication()) {
+            admit(consignment, consignment.queues().get(0), consignment.drafts().size());
+            return;
+        }
+        // Several subscriptions may feed one queue.
+        Map<QueueState, Integer> copies = new HashMap<>();
         for (QueueState queue : consignment.queues()) {
-            if (!(consignment.isPublication() && queue.isEnding())) {
-                requireRoom(queue, consignment.drafts().size());
-                positionOn(queue, consignment.first().envelope());
+            if (!queue.isEnding()) {
+                admit(consignment, queue, copies.merge(queue, 1, Integer::sum));
             }
         }
     }
@@ -154,6 +161,11 @@ final class Placement {
         long number = engine.numbers.next();
         engine.store.write(unit, number, MessageCodec.encode(number, bounded));
         return number;
+    }
+
+    private void admit(Consignment consignment, QueueState queue, int messages) {
+        requireRoom(queue, messages);
+        positionOn(queue, consignment.first().envelope());
     }
 
     private void park(Unit unit, List<Change> changes, Draft draft, Failure failure) {

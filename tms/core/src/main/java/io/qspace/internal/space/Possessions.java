@@ -62,7 +62,7 @@ final class Possessions {
             }
             Origin origin = like.get(DEFTYPE) == Origin.PERMDYN ? Origin.PERMDYN : Origin.TEMPDYN;
             return create(
-                    new Definition(ObjectKind.LOCAL_QUEUE, name, like.attributes()).with(DEFTYPE, origin), revision);
+                    new Definition(ObjectKind.LOCAL_QUEUE, name, like.heritable()).with(DEFTYPE, origin), revision);
         });
     }
 
@@ -75,8 +75,10 @@ final class Possessions {
                         "Queue " + name
                                 + " is no temporary queue of this connection; delete it through the one that made it");
             }
-            if (engine.handles.isOpenForInput(queue)
-                    || engine.state.definitions().topics().isSubscribed(name)) {
+            // Jakarta Messaging's temporary queues wait for their consumers, and MQ's dynamic ones do not.
+            if (QueueStatus.isTemporary(name)
+                    && (engine.handles.isOpenForInput(queue)
+                            || engine.state.definitions().topics().isSubscribed(name))) {
                 throw new QSpaceException(Reason.QUEUE_IN_USE, name + " has consumers; close them first");
             }
             temporaryQueues.remove(queue.id());

@@ -190,10 +190,11 @@ final class Rollbacks {
                 .map(queue -> queue == origin ? last : queue);
     }
 
-    /** A notice carries a failure too, but about another message. */
+    /** A notice carries a failure too, but about another message; and one that is back at its origin starts afresh. */
     private static boolean wasParked(Delivery message) {
         return message.failure()
-                .filter(note -> note.messageId().equals(message.id()))
+                .filter(note ->
+                        note.messageId().equals(message.id()) && !note.origin().equals(message.queue()))
                 .isPresent();
     }
 

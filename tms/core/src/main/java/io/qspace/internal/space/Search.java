@@ -203,9 +203,7 @@ final class Search {
     }
 
     private void holdWithGroup(int slot) {
-        if (groups.holderOf(entries.groupOf(slot)) == null) {
-            groups.give(entries.groupOf(slot), this);
-        }
+        groups.giveIfFree(entries.groupOf(slot), this);
         entries.hold(slot);
     }
 

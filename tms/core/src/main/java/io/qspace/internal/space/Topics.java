@@ -122,6 +122,10 @@ final class Topics {
                 .with(NOTFROM, request.notFrom()));
         requireAllowed(wanted);
         Stored existing = definitions.named(ObjectKind.SUBSCRIPTION, name).orElse(null);
+        if (existing != null && BuiltIns.isBuiltIn(existing.id())) {
+            throw new QSpaceException(
+                    Reason.INVALID_NAME, "Subscription " + name + " is the template for new ones; choose another name");
+        }
         Hold hold = existing != null && canJoin(existing, wanted)
                 ? new Hold(existing.id(), existing.definition().get(DEST))
                 : replace(existing, wanted, revision);
@@ -141,16 +145,15 @@ final class Topics {
 
     /** Creates a subscription, or gives an existing one an administrator's new definition, and returns that. */
     Definition define(@Nullable Stored existing, Definition given, Revision revision) {
-        if (!given.get(DURABLE)) {
+        if (!given.get(DURABLE) || (existing != null && !existing.persistent())) {
             throw new QSpaceException(
                     Reason.INVALID_ARGUMENT,
                     "Subscription " + given.name()
                             + " is not durable, so only its subscriber can define it; leave it out");
         }
-        boolean managed =
-                given.get(DESTCLAS).equals("MANAGED") || given.get(DEST).isEmpty() || isManaged(given.get(DEST));
+        boolean managed = given.get(DEST).isEmpty() || isManaged(given.get(DEST));
         if (!managed) {
-            requireQueueUnlessRemote(Subscription.addressOf(given));
+            requireUsableDestination(given);
         }
         requireAllowed(given);
         if (existing != null
@@ -227,14 +230,28 @@ final class Topics {
         return subscription.with(DEST, queue).with(DESTCLAS, "MANAGED");
     }
 
-    /** Like a remote queue, a subscription may lead to another space, and is refused only when it is used. */
-    private void requireQueueUnlessRemote(String address) {
+    private void requireUsableDestination(Definition subscription) {
+        boolean temporary = leadsToTemporaryQueue(Subscription.addressOf(subscription));
+        if (temporary || subscription.get(DESTCLAS).equals("MANAGED")) {
+            String problem = temporary
+                    ? "which is temporary; name a queue that lasts"
+                    : "since it has DESTCLAS(MANAGED); give it DESTCLAS(PROVIDED) too";
+            throw new QSpaceException(
+                    Reason.INVALID_ARGUMENT,
+                    "Subscription %s cannot feed %s, %s"
+                            .formatted(subscription.name(), subscription.get(DEST), problem));
+        }
+    }
+
+    /** Throws if the address leads nowhere. Like a remote queue, one in another space is refused only when it is used. */
+    private boolean leadsToTemporaryQueue(String address) {
         try {
-            engine.routes.toQueue(address, null);
+            return engine.routes.toQueue(address, null).queue().isTemporary();
         } catch (QSpaceException e) {
             if (e.reason() != Reason.UNKNOWN_SPACE) {
                 throw e;
             }
+            return false;
         }
     }
 
@@ -257,11 +274,12 @@ final class Topics {
 
     private void requireEmptyIfManaged(Definition subscription) {
         QueueState queue = isManaged(subscription.get(DEST)) ? engine.catalog.find(subscription.get(DEST)) : null;
-        if (queue != null && queue.depth() > 0) {
+        long messages = queue == null ? 0 : queue.depth() + queue.tally().reserved();
+        if (messages > 0) {
             throw new QSpaceException(
                     Reason.QUEUE_NOT_EMPTY,
                     "Subscription %s has %d messages, which a new topic or destination would lose; consume them, or delete it"
-                            .formatted(subscription.name(), queue.depth()));
+                            .formatted(subscription.name(), messages));
         }
     }
 

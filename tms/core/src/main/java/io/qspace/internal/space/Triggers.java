@@ -22,6 +22,7 @@ import io.qspace.internal.model.Events;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes.TriggerType;
 import io.qspace.internal.model.QueueSettings;
+import io.qspace.internal.port.Outcome;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
@@ -49,7 +50,7 @@ final class Triggers {
     private final Set<QueueState> toReconsider = new LinkedHashSet<>();
     private final Map<QueueState, Long> lastFired = new HashMap<>();
 
-    /** The queues whose waiting messages some trigger has told of, and that no reader has opened since. */
+    /** The queues whose waiting messages some trigger has told of, and that no reader has had open since. */
     private final Set<QueueState> announced = new HashSet<>();
 
     /** A trigger message causes none itself, or two queues that are each other's initiation queue would never stop. */
@@ -71,6 +72,9 @@ final class Triggers {
         long before = count(queue, true);
         boolean unread = engine.handles.inputSessions(queue) == 0;
         if (type == TriggerType.EVERY) {
+            if (!announced.contains(queue)) {
+                unit.afterwards.add(() -> retractIfRolledBack(unit, queue));
+            }
             fire(unit, changes, queue);
         } else if (unread
                 && (type == TriggerType.FIRST
@@ -89,8 +93,8 @@ final class Triggers {
 
     /** A queue has got its first reader, or lost its last. */
     void readersChanged(QueueState queue, boolean opened) {
+        announced.remove(queue);
         if (opened) {
-            announced.remove(queue);
             reconsiderUsersOf(queue);
         } else if (queue.settings().trigger() != TriggerType.NONE
                 && queue.settings().trigger() != TriggerType.EVERY) {
@@ -112,7 +116,7 @@ final class Triggers {
                 reconsider(queue);
             }
         }
-        if (before != null && !before.get(PUT) && queue.settings().takesPuts()) {
+        if (before != null && !(before.get(PUT) && before.get(GET)) && isListening(queue)) {
             reconsiderUsersOf(queue);
         }
     }
@@ -121,6 +125,12 @@ final class Triggers {
         enabled.remove(queue);
         announced.remove(queue);
         lastFired.remove(queue);
+    }
+
+    private void retractIfRolledBack(Unit unit, QueueState queue) {
+        if (engine.state.outcomes().of(unit.id) == Outcome.ROLLED_BACK) {
+            announced.remove(queue);
+        }
     }
 
     private void reconsiderUsersOf(QueueState initiation) {

@@ -131,7 +131,12 @@ public final class Definitions {
             case SPACE -> space = SpaceSettings.of(definition);
             case LOCAL_QUEUE -> defineQueue(stored);
             case TOPIC -> topics.addNode(definition);
-            case SUBSCRIPTION -> topics.put(new Subscription(stored.id(), definition, topicOf(definition)));
+            case SUBSCRIPTION -> {
+                // The default one is only a template.
+                if (!BuiltIns.isBuiltIn(stored.id())) {
+                    topics.put(new Subscription(stored.id(), definition, topicOf(definition)));
+                }
+            }
             default -> {}
         }
         listener.defined(stored.id(), earlier == null ? null : earlier.definition());

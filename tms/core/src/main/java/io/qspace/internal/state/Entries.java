@@ -100,18 +100,14 @@ public final class Entries {
 
     /** Returns a queue's entries that no one holds, due or not, in order. */
     public int[] unheld(QueueState queue) {
-        SortedSlots found = rows.byPlace();
-        for (int slot = queue.ready().after(Place.START);
-                slot != NONE;
-                slot = queue.ready().after(rows.place(slot))) {
-            found.add(slot);
-        }
-        if (found.size() < queue.depth()) {
+        int[] ready = queue.ready().toArray();
+        SortedSlots delayed = rows.byPlace();
+        if (ready.length < queue.depth()) {
             Arrays.stream(availability.delayedSlots())
                     .filter(slot -> rows.queue.get(slot) == queue)
-                    .forEach(found::add);
+                    .forEach(delayed::add);
         }
-        return found.toArray();
+        return rows.merge(ready, delayed.toArray());
     }
 
     /** Keeps an entry from readers. */
@@ -246,7 +242,7 @@ public final class Entries {
         } else {
             startAfresh(slot, queue, move.terms());
             if (rows.awaitedOn.get(slot) == queue.id()) {
-                ordering.arriveAtTop(slot);
+                ordering.comeBack(slot);
             }
             releaseGroup(slot);
         }

@@ -180,6 +180,16 @@ final class EntryRows {
         return a == NONE || (b != NONE && comparePlaces(b, a) < 0) ? b : a;
     }
 
+    /** Merges two runs that are each in queue order. */
+    int[] merge(int[] a, int[] b) {
+        int[] merged = new int[a.length + b.length];
+        for (int i = 0, j = 0; i + j < merged.length; ) {
+            int at = i + j;
+            merged[at] = j == b.length || (i < a.length && comparePlaces(a[i], b[j]) < 0) ? a[i++] : b[j++];
+        }
+        return merged;
+    }
+
     int comparePlaces(int a, int b) {
         return compareTo(a, place(b));
     }

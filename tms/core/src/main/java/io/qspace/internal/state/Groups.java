@@ -87,6 +87,13 @@ public final class Groups {
         }
     }
 
+    /** Gives a group to a consumer unless one has it already. */
+    public void giveIfFree(int group, Object consumer) {
+        if (holderOf(group) == null) {
+            give(group, consumer);
+        }
+    }
+
     /** Lets others have the groups that a consumer has. */
     public void takeBack(Object consumer) {
         Holdings holdings = consumers.isEmpty() ? null : consumers.remove(consumer);
@@ -107,6 +114,10 @@ public final class Groups {
 
     int firstWhere(IntPredicate test) {
         return byPlace.firstWhere(test);
+    }
+
+    int[] toArray() {
+        return byPlace.toArray();
     }
 
     void add(int slot) {

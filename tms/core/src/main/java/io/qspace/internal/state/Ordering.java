@@ -12,7 +12,8 @@ import java.util.Arrays;
  * Gives held entries their places. Most queues use only the rank and the label, so the other columns cost them nothing.
  *
  * <pre>
- * major, minor  the queue's time keys, each below the priority if that comes just before it; -1 for the top
+ * major, minor  the queue's time keys, each below the priority if that comes just before it; -1 for the top,
+ *               and -2 for an entry that its group has waited for
  * rank          the priority, if it is the last key
  * label         the count of arrivals, negative for LIFO and for the top
  * nudge         negative for an entry that was put before another, whose other parts it shares
@@ -42,6 +43,12 @@ final class Ordering {
     void arriveAtTop(int slot) {
         arrivals++;
         put(slot, new Place(-1, 0, 0, -arrivals, 0));
+    }
+
+    /** Places an entry that its group has waited for: ahead of all but those that came back before it. */
+    void comeBack(int slot) {
+        arrivals++;
+        put(slot, new Place(-2, 0, 0, arrivals, 0));
     }
 
     void arriveBefore(int slot, int other) {

@@ -57,6 +57,10 @@ public final class Ready {
         return respacings;
     }
 
+    int[] toArray() {
+        return rows.merge(ungrouped.toArray(), groups.toArray());
+    }
+
     void noteRespacing() {
         respacings++;
     }

@@ -93,7 +93,10 @@ public final class Wreck {
         List<Loss> losses = new ArrayList<>();
         for (int slot : entries.slots().stream().toArray()) {
             Entry entry = entries.describe(slot);
-            if (unreadable.contains(entry.id().body())) {
+            if (entry.queue().isDeleted()) {
+                // It is held by a branch whose end was lost.
+                entries.remove(slot);
+            } else if (unreadable.contains(entry.id().body())) {
                 losses.add(new Loss(entry.id().body(), entry.queue().name()));
                 entries.remove(slot);
             } else if (unreadable.contains(entry.note())) {
@@ -107,7 +110,9 @@ public final class Wreck {
         for (InDoubtBranch branch : newestFirst) {
             List<Change> kept = new ArrayList<>();
             for (Change change : branch.prepared().changes()) {
-                if (change instanceof Change.Put put
+                if (change instanceof Change.Put put && !state.hasQueue(put.queue())) {
+                    consumed.add(put.entry().body());
+                } else if (change instanceof Change.Put put
                         && (unreadable.contains(put.entry().body()) || unreadable.contains(put.note()))) {
                     losses.add(new Loss(
                             put.entry().body(), state.queue(put.queue()).name()));
@@ -167,6 +172,7 @@ public final class Wreck {
         }
         if (change instanceof Change.Define define) {
             see(define.object());
+            deleteNamesake(define);
         }
         if (change instanceof Change.Delete delete) {
             deleted.add(delete.object());
@@ -175,6 +181,14 @@ public final class Wreck {
                     .forEach(slot -> consumed.add(entries.describe(slot).id().body()));
         }
         return change instanceof Change.Retry retry ? exists(retry.entry()) : !(change instanceof Change.Park);
+    }
+
+    /** A name is given again only once its object has been deleted, so that record was lost. */
+    private void deleteNamesake(Change.Define define) {
+        state.definitions()
+                .named(define.definition().kind(), define.definition().name())
+                .filter(earlier -> earlier.id() < define.object())
+                .ifPresent(earlier -> apply(Finished.of(new Change.Delete(earlier.id(), true))));
     }
 
     /** The stand-in is in no segment, so it will be found unreadable and dropped, unless it is consumed first. */

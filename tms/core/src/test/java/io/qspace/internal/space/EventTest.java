@@ -1,7 +1,9 @@
 package io.qspace.internal.space;
 
+import static io.qspace.internal.model.ObjectKind.LOCAL_QUEUE;
 import static io.qspace.internal.model.ObjectKind.SPACE;
 import static io.qspace.testing.Refusals.assertRefused;
+import static io.qspace.testing.SimulatedSpace.definition;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,11 +12,13 @@ import io.qspace.api.Match;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.model.BuiltIns;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -139,5 +143,17 @@ class EventTest {
         space.killAndRestart();
 
         assertThat(events(BuiltIns.THRESHOLD_EVENT_QUEUE)).containsExactly("THRESHOLD_HIGH 1");
+    }
+
+    @Test
+    void aQueueLikeOneThatIsOverItsThresholdStartsBelowItsOwn() {
+        space.defineQueue("FULL", "THRHIGH=1m");
+        space.put("FULL", "x");
+        events(BuiltIns.THRESHOLD_EVENT_QUEUE);
+        space.session().administer(new ObjectCommand.Define(definition(LOCAL_QUEUE, "Q"), Optional.of("FULL"), false));
+
+        put(1);
+
+        assertThat(events(BuiltIns.THRESHOLD_EVENT_QUEUE)).hasSize(1);
     }
 }

@@ -15,6 +15,8 @@ import io.qspace.api.Queues;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.port.MessageCommand;
+import io.qspace.internal.port.MessageCommand.Range;
+import io.qspace.internal.port.MessageCommand.Selection;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
@@ -277,5 +279,55 @@ class GroupTest {
                 .contains("hello world");
         assertRefused(
                 Reason.INVALID_ARGUMENT, () -> space.put("Q", Envelope.empty().segment(0, true)));
+    }
+
+    @Test
+    void messagesThatWereParkedTogetherGoBackInTheirOrder() throws IOException {
+        space.alterQueue("Q", "BOTHRESH=1", "GRPWAIT=YES");
+        put("a1", "a2", "a3");
+        first.begin();
+        first.dequeue("Q");
+        first.dequeue("Q");
+        first.rollback();
+
+        edit(QueueDefinition.SPACE_ERROR_QUEUE, Match.any(), new MessageCommand.MoveTo("Q"));
+        space.checkpointAndRestart();
+
+        assertThat(space.available("Q")).containsExactly("a1", "a2", "a3");
+    }
+
+    @Test
+    void aGroupWaitsWhileAnOperatorsChangeToItsHeadIsWritten() {
+        MessageId head = space.put("Q", grouped("a1")).id();
+        put("a2");
+        List<Delivery> meanwhile = new ArrayList<>();
+        space.disk().observe(operation -> {
+            space.disk().observe(later -> {});
+            second.begin();
+            second.dequeue("Q").ifPresent(meanwhile::add);
+        });
+
+        edit("Q", Match.messageId(head), new MessageCommand.SetExpiry(Optional.empty()));
+
+        assertThat(meanwhile).isEmpty();
+        assertThat(space.available("Q")).containsExactly("a1", "a2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void whatIsLeftOfOneSplitMessageIsNeverJoinedToAnother(int missing) {
+        space.alterQueue("Q", "MAXMSGL=4");
+        space.put("Q", Envelope.text("pay 1000").groupId("account").segmentable());
+        space.put("Q", Envelope.text("get 2222").groupId("account").segmentable());
+        edit("Q", Match.messageId(space.browse("Q").get(missing).id()), new MessageCommand.Remove());
+
+        assertThat(first.dequeueWhole("Q", Match.any(), ZERO))
+                .map(Delivery::text)
+                .contains("get 2222");
+    }
+
+    private void edit(String queue, Match match, MessageCommand.Edit edit) {
+        Selection selection = new Selection(match, Range.ALL, Range.ALL, Range.ALL, Optional.empty());
+        space.session().administer(new MessageCommand.EditMessages(queue, selection, edit));
     }
 }

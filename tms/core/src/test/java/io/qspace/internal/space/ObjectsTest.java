@@ -8,6 +8,7 @@ import static io.qspace.internal.model.ObjectKind.PROCESS;
 import static io.qspace.internal.model.ObjectKind.REMOTE_QUEUE;
 import static io.qspace.internal.model.ObjectKind.SPACE;
 import static io.qspace.internal.model.ObjectKind.STORAGE_CLASS;
+import static io.qspace.internal.model.ObjectKind.SUBSCRIPTION;
 import static io.qspace.testing.Refusals.assertRefused;
 import static io.qspace.testing.SimulatedSpace.definition;
 import static java.time.Duration.ZERO;
@@ -333,5 +334,26 @@ class ObjectsTest {
         assertThat(space.browse("B"))
                 .map(Delivery::id)
                 .containsExactly(results.get(3).receipt().orElseThrow().id());
+    }
+
+    @Test
+    void closingAHandleSparesAnotherQueueThatHasTakenItsName() {
+        space.define(MODEL_QUEUE, "MODEL");
+        OpenQueue handle = queues.openModel("MODEL", "Q");
+        delete("Q", true);
+        space.defineQueue("Q");
+        space.put("Q", "payment");
+
+        handle.close();
+
+        assertThat(space.available("Q")).containsExactly("payment");
+    }
+
+    @Test
+    void textThatCouldNotBeStoredAsItIsGivenIsRefused() {
+        String half = String.valueOf(Character.MIN_HIGH_SURROGATE);
+
+        assertRefused(Reason.INVALID_ARGUMENT, () -> space.defineQueue("Q", "TRIGDATA=" + half));
+        assertRefused(Reason.INVALID_ARGUMENT, () -> space.define(SUBSCRIPTION, half, "TOPICSTR=t"));
     }
 }

@@ -22,6 +22,7 @@ import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -291,5 +292,25 @@ class OrderTest {
                 .containsExactly(MessageTypes.DATAGRAM, MessageTypes.REPLY);
         space.losePowerAndRestart();
         assertThat(space.depth("Q")).isEqualTo(survives ? 2 : 0);
+    }
+
+    @Test
+    void anOperatorsListHasGroupedDelayedAndPlainMessagesInOneOrder() {
+        space.defineQueue("MIXED");
+        Envelope plain = Envelope.empty();
+        List<MessageId> sent = Stream.of(
+                        plain.availableAfter(Duration.ofHours(2)),
+                        plain.groupId("g"),
+                        plain,
+                        plain.availableAfter(Duration.ofHours(1)),
+                        plain.groupId("g"))
+                .map(envelope -> space.put("MIXED", envelope).id())
+                .toList();
+
+        assertThat(space.session()
+                        .administer(new MessageCommand.ListMessages("MIXED", MessageCommand.Selection.ALL, 0))
+                        .messages())
+                .map(MessageCommand.MessageSummary::id)
+                .isEqualTo(sent);
     }
 }

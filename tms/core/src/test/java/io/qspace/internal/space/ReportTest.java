@@ -5,6 +5,7 @@ import static io.qspace.testing.Refusals.assertRefused;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.qspace.api.Delivery;
@@ -19,10 +20,12 @@ import io.qspace.api.Reason;
 import io.qspace.api.Reports;
 import io.qspace.api.Reports.Data;
 import io.qspace.api.Reports.Event;
+import io.qspace.internal.port.MessageCommand;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -203,5 +206,43 @@ class ReportTest {
                 .map(letter -> letter.failure().orElseThrow())
                 .map(Failure::origin, Failure::reasonCode)
                 .containsExactly(tuple("REPORTS", 2051));
+    }
+
+    @Test
+    void aMessageThatAnOperatorReplayedGoesToItsBackoutQueueAgain() {
+        space.defineQueue("BACKOUT");
+        space.alterQueue("Q", "BOTHRESH=1", "BOQNAME=BACKOUT");
+        space.put("Q", "poison");
+        failOnce();
+        space.session()
+                .administer(new MessageCommand.EditMessages(
+                        "BACKOUT", MessageCommand.Selection.ALL, new MessageCommand.MoveTo("Q")));
+
+        failOnce();
+
+        assertThat(space.available("BACKOUT")).containsExactly("poison");
+    }
+
+    @Test
+    void theLargestHeaderThatASenderMayGiveCanBeReportedOn() {
+        Envelope expiring = Envelope.empty()
+                .replyTo("Q")
+                .reports(Reports.none().on(Event.EXPIRY, Data.NONE).passCorrelationId())
+                .expiresAfter(ofSeconds(1));
+        // With a long name, the space's report has a larger header than the message.
+        SimulatedSpace named = SimulatedSpace.named("N".repeat(48));
+        named.defineQueue("Q");
+        int length = 1 << 20;
+        while (catchThrowable(sending(named, expiring.correlationId("c".repeat(length)))) != null) {
+            length -= 4;
+        }
+
+        named.pass(ofSeconds(1));
+
+        assertThat(named.drain("Q")).map(report -> report.envelope().feedback()).containsExactly(MessageTypes.EXPIRED);
+    }
+
+    private static ThrowingCallable sending(SimulatedSpace to, Envelope envelope) {
+        return () -> to.put("Q", envelope);
     }
 }

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import static io.qspace.internal.model.ObjectKind.ALIAS_QUEUE;
 import static io.qspace.internal.model.ObjectKind.LOCAL_QUEUE;
+import static io.qspace.internal.model.ObjectKind.MODEL_QUEUE;
 import static io.qspace.internal.model.ObjectKind.SUBSCRIPTION;
 import static io.qspace.internal.model.ObjectKind.TOPIC;
 import static io.qspace.testing.Refusals.assertRefused;
@@ -211,5 +212,59 @@ class TopicTest {
                         space.put("topic://" + topic, Envelope.text(topic).onlyOnce("key")));
 
         assertThat(space.available(queue)).containsExactly("t");
+    }
+
+    @Test
+    void anEnqueueStraightToASubscriptionsQueueCommitsAfterThatHasEnded() {
+        String queue = durable("t", "s");
+        subscriber.close();
+        Link sender = space.link();
+        sender.begin();
+        sender.put(queue, Envelope.text("late"));
+        unsubscribe("s");
+
+        sender.commit();
+        space.losePowerAndRestart();
+
+        assertThat(space.inquire(LOCAL_QUEUE, queue)).isEmpty();
+    }
+
+    @Test
+    void theDefaultSubscriptionIsOnlyATemplate() {
+        space.alter(SUBSCRIPTION, "SYSTEM.DEFAULT.SUB", "TOPICSTR=t");
+        String queue = durable("t", "s");
+
+        space.put("topic://t", "x");
+
+        assertThat(space.available(queue)).containsExactly("x");
+        assertRefused(Reason.INVALID_NAME, () -> durable("u", "SYSTEM.DEFAULT.SUB"));
+    }
+
+    @Test
+    void aSubscriptionIsNotChangedInAWayThatWouldLoseOrMisleadItsMessages() {
+        space.defineQueue("Q");
+        space.define(MODEL_QUEUE, "MODEL");
+        space.connect().openModel("MODEL", "TEMP");
+        space.define(SUBSCRIPTION, "s", "TOPICSTR=t");
+        subscribe(subscriber, "u", "fleeting", false, true);
+        Link publisher = space.link();
+        publisher.begin();
+        publisher.put("topic://t", Envelope.text("uncommitted"));
+
+        assertRefused(Reason.QUEUE_NOT_EMPTY, () -> space.alter(SUBSCRIPTION, "s", "DESTCLAS=PROVIDED", "DEST=Q"));
+        assertRefused(Reason.INVALID_ARGUMENT, () -> space.alter(SUBSCRIPTION, "s", "DEST=Q"));
+        assertRefused(Reason.INVALID_ARGUMENT, () -> space.alter(SUBSCRIPTION, "fleeting", "DURABLE=YES"));
+        assertRefused(Reason.INVALID_ARGUMENT, () -> space.define(SUBSCRIPTION, "s2", "TOPICSTR=t", "DEST=TEMP"));
+    }
+
+    @Test
+    void aQueueThatTwoSubscriptionsFeedNeedsRoomForBothCopies() {
+        space.defineQueue("Q", "MAXDEPTH=3");
+        space.define(SUBSCRIPTION, "one", "TOPICSTR=t", "DEST=Q");
+        space.define(SUBSCRIPTION, "two", "TOPICSTR=t", "DEST=Q");
+        space.put("topic://t", "fits");
+
+        assertRefused(Reason.QUEUE_FULL, () -> space.put("topic://t", "does not"));
+        assertThat(space.available("Q")).containsExactly("fits", "fits");
     }
 }

@@ -247,4 +247,39 @@ class TriggerTest {
                 .map(Failure::origin, Failure::reasonCode)
                 .containsExactly(tuple("INIT", 2053));
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anEarlierPutThatNeededNoProgramDoesNotSilenceADelayedMessage(boolean rolledBack) {
+        define("TRIGTYPE=EVERY");
+        space.put("Q", Envelope.text("later").availableAfter(ofSeconds(5)));
+        try (Queues queues = space.connect()) {
+            if (rolledBack) {
+                queues.begin();
+                queues.enqueue("Q", Envelope.text("never"));
+                queues.rollback();
+            } else {
+                queues.open("Q");
+                space.put("Q", "now");
+                queues.dequeue("Q");
+            }
+        }
+        triggers();
+
+        space.pass(ofSeconds(5));
+
+        assertThat(triggers()).isEqualTo(1);
+    }
+
+    @Test
+    void workThatWaitedFiresWhenItsInitiationQueueCanBeReadAgain() {
+        define();
+        space.alterQueue("INIT", "GET=DISABLED");
+        space.put("Q", "work");
+        space.pass(ZERO);
+
+        space.alterQueue("INIT", "GET=ENABLED");
+
+        assertThat(triggers()).isEqualTo(1);
+    }
 }

@@ -8,10 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.Match;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.Findings;
+import io.qspace.internal.port.ObjectCommand;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
@@ -483,5 +489,41 @@ class DamageTest {
                 .hasMessageContainingAll(file, "format level 2", "newer QSpace");
         assertRefused(Reason.UNSUPPORTED_FORMAT, () -> verify(disk));
         assertRefused(Reason.UNSUPPORTED_FORMAT, () -> salvage(disk));
+    }
+
+    @Test
+    void aBranchWhoseEndIsLostKeepsNothingOfAQueueThatWasDeletedAfterIt() throws Exception {
+        space.defineQueue("GONE");
+        space.put("GONE", "taken");
+        SpaceSession session = space.session();
+        session.xaStart(xid("x"), XAResource.TMNOFLAGS, SimulatedSpace.DEFAULT_TIMEOUT);
+        try (QueueReader reader = session.openReader("GONE", Match.any())) {
+            reader.get(Scope.BRANCH, Duration.ZERO);
+        }
+        session.put("GONE", Envelope.text("purged"), Scope.BRANCH);
+        session.put("Q", Envelope.text("kept"), Scope.BRANCH);
+        session.xaEnd(xid("x"), XAResource.TMSUCCESS);
+        session.xaPrepare(xid("x"));
+        session.xaCommit(xid("x"), false);
+        int inTheCommit = lengthOfData(space.disk().contents(FIRST)) - 1;
+        session.administer(new ObjectCommand.Delete(ObjectKind.LOCAL_QUEUE, "GONE", true, false));
+
+        salvage(flipped(space.disk(), FIRST, inTheCommit));
+        space.session().administer(new Command.ForceOutcome(xid("x"), true));
+
+        assertThat(space.available("Q")).containsExactly("kept");
+    }
+
+    @Test
+    void anObjectWhoseDeletionIsLostGivesWayToTheNextOfItsName() throws IOException {
+        space.define(ObjectKind.SUBSCRIPTION, "s", "TOPICSTR=t", "DEST=Q");
+        space.session().administer(new ObjectCommand.Delete(ObjectKind.SUBSCRIPTION, "s", true, false));
+        int inTheDeletion = lengthOfData(space.disk().contents(FIRST)) - 1;
+        space.define(ObjectKind.SUBSCRIPTION, "s", "TOPICSTR=t", "DEST=Q");
+
+        salvage(flipped(space.disk(), FIRST, inTheDeletion));
+        space.put("topic://t", "once");
+
+        assertThat(space.available("Q")).containsExactly("once");
     }
 }
