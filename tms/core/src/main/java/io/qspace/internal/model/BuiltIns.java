@@ -110,7 +110,8 @@ public final class BuiltIns {
             authentication("OCSP"),
             template(ObjectKind.LISTENER),
             template(ObjectKind.SERVICE),
-            template(ObjectKind.COMMUNICATION).with(Map.of("GRPADDR", "239.0.0.0")));
+            template(ObjectKind.COMMUNICATION).with(Map.of("GRPADDR", "239.0.0.0")),
+            Definition.of(ObjectKind.SERVICE, "SYSTEM.AMQP.SERVICE"));
 
     private BuiltIns() {}
 

@@ -27,11 +27,12 @@ record Action(Function<SpaceSession, List<Answer>> work, Optional<String> warnin
         });
     }
 
-    /** Returns a command of MQ's that cannot be carried out here, and must not seem to have been. */
+    /** Returns a command of MQ's that cannot be carried out here, and must not seem to have been. Verifying it warns. */
     static Action unsupported(String cause) {
         return answering(session -> {
-            throw Refusal.unsupported(cause);
-        });
+                    throw Refusal.unsupported(cause);
+                })
+                .warning("This command will fail. " + cause);
     }
 
     Action warning(String text) {

@@ -40,6 +40,9 @@ final class Changes {
                 .ifPresent(subtype -> {
                     throw parameters.missing(subtype);
                 });
+        if (type == ObjectType.TOPIC && like.isEmpty() && !given.has(ObjectAttributes.TOPICSTR)) {
+            throw parameters.missing(ObjectAttributes.TOPICSTR.name());
+        }
         Action action = Action.doing(session -> Catalog.define(session, given, like, replace), type.created());
         return warned(action, type, given);
     }

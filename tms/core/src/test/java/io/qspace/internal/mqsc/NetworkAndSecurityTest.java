@@ -26,6 +26,7 @@ class NetworkAndSecurityTest {
                 "STOP LISTENER('NEVER.DEFINED')",
                 "REFRESH SECURITY(*) TYPE(CONNAUTH)",
                 "REFRESH SECURITY",
+                "START SERVICE(SYSTEM.AMQP.SERVICE)",
                 "SUSPEND QMGR CLUSTER(EAST)",
                 "DISPLAY CHSTATUS(*) ALL",
                 "SET CHLAUTH(*) TYPE(BLOCKUSER) USERLIST(*MQADMIN) ACTION(REMOVE)",

@@ -117,6 +117,7 @@ class ScriptFormsTest {
             DEF QL(${NAME})                      | 8  | has '$' in it
             DEF QL                               | 5  | needs a name
             DEF CHL(A)                           | 5  | needs CHLTYPE
+            DEF TOPIC(A)                         | 5  | needs TOPICSTR
             DEF QLOCLA(A)                        | 5  | did you mean QLOCAL?
             DEFI QL(A)                           | 1  | is no command
             DEL QL(A)                            | 1  | is no command

@@ -58,6 +58,7 @@ class MqscTest {
                 .contains("Warning: MONQ")
                 .doesNotContain("processed");
         shell.run("mqsc", "-v", "-f", script, space).expect(0);
+        assertThat(shell.pipe("SET POLICY(A)", "mqsc", "-v").expect(0)).contains("Warning: This command will fail");
         shell.pipe("DEFINE QLOCAL(A) MONQ", "mqsc", "-v").expect(10);
         shell.pipe("DISPLAY QLOCAL(A)", "mqsc", space).expect(10);
     }
