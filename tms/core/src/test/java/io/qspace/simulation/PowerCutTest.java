@@ -24,7 +24,7 @@ class PowerCutTest {
     /** Every place that syncs, as the operation and the method that asks for it. */
     static final List<String> KINDS_OF_SYNC = List.of(
             "SYNC in CheckpointFile.write",
-            "SYNC in Log.write",
+            "SYNC in Log.writeAndSync",
             "SYNC in LogRecovery.reopen",
             "SYNC in SegmentWriter.write",
             "SYNC in Segments.create",
@@ -108,7 +108,7 @@ class PowerCutTest {
     private static String kindOf(Operation operation) {
         return StackWalker.getInstance()
                 .walk(frames -> frames.filter(frame -> frame.getClassName().startsWith("io.qspace.internal.")
-                                && !frame.getMethodName().startsWith("sync"))
+                                && !frame.getMethodName().matches("sync.*|lambda.*|failOn"))
                         .findFirst())
                 .map(frame -> operation.kind() + " in " + frame.getClassName().replaceAll(".*\\.", "") + "."
                         + frame.getMethodName())

@@ -1,8 +1,6 @@
 package io.qspace.internal.index;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +13,8 @@ abstract class Column<P> {
     static final int PAGE_BITS = 10;
     static final int PAGE_SLOTS = 1 << PAGE_BITS;
 
-    private final List<@Nullable P> pages = new ArrayList<>();
-    private final BitSet shared = new BitSet();
+    private @Nullable Object[] pages = {};
+    private boolean[] shared = {};
 
     abstract P newPage();
 
@@ -26,40 +24,42 @@ abstract class Column<P> {
         return slot & (PAGE_SLOTS - 1);
     }
 
+    @SuppressWarnings("unchecked") // Only newPage() and copyOf() make pages.
     final @Nullable P pageOf(int slot) {
         int number = slot >>> PAGE_BITS;
-        return number < pages.size() ? pages.get(number) : null;
+        return number < pages.length ? (P) pages[number] : null;
     }
 
     final P writablePageOf(int slot) {
-        int number = slot >>> PAGE_BITS;
         P page = pageOf(slot);
-        if (page != null && !shared.get(number)) {
-            return page;
-        }
-        while (pages.size() <= number) {
-            pages.add(null);
-        }
-        P own = page == null ? newPage() : copyOf(page);
-        pages.set(number, own);
-        shared.clear(number);
-        return own;
+        return page != null && !shared[slot >>> PAGE_BITS] ? page : replace(slot >>> PAGE_BITS, page);
     }
 
     /** Gives a slot the value that it has in a page that is not allocated. */
     abstract void clear(int slot);
 
     final void dropPage(int number) {
-        if (number < pages.size()) {
-            pages.set(number, null);
+        if (number < pages.length) {
+            pages[number] = null;
         }
     }
 
     final <C extends Column<P>> C shareWith(C snapshot) {
+        Arrays.fill(shared, true);
         Column<P> target = snapshot;
-        target.pages.addAll(pages);
-        target.shared.set(0, pages.size());
-        shared.set(0, pages.size());
+        target.pages = pages.clone();
+        target.shared = shared.clone();
         return snapshot;
+    }
+
+    private P replace(int number, @Nullable P page) {
+        if (number >= pages.length) {
+            pages = Arrays.copyOf(pages, 2 * number + 1);
+            shared = Arrays.copyOf(shared, pages.length);
+        }
+        P own = page == null ? newPage() : copyOf(page);
+        pages[number] = own;
+        shared[number] = false;
+        return own;
     }
 }

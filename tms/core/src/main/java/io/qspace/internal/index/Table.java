@@ -16,6 +16,9 @@ public final class Table {
     private int size;
     private int sparePage;
 
+    /** No slot below this one is free. */
+    private int lowestFree;
+
     public IntColumn intColumn() {
         return register(new IntColumn());
     }
@@ -30,8 +33,9 @@ public final class Table {
 
     /** Adds a row of zeros in the lowest free slot, which lets the high pages drain. */
     public int add() {
-        int page = fullPages.nextClearBit(0);
-        int slot = used.nextClearBit(page << Column.PAGE_BITS);
+        int page = fullPages.nextClearBit(lowestFree >>> Column.PAGE_BITS);
+        int slot = used.nextClearBit(Math.max(lowestFree, page << Column.PAGE_BITS));
+        lowestFree = slot + 1;
         used.set(slot);
         size++;
         rowsInPage.set(page, rowsInPage.get(page) + 1);
@@ -42,6 +46,7 @@ public final class Table {
     public void remove(int slot) {
         int page = slot >>> Column.PAGE_BITS;
         used.clear(slot);
+        lowestFree = Math.min(lowestFree, slot);
         size--;
         rowsInPage.set(page, rowsInPage.get(page) - 1);
         fullPages.clear(page);

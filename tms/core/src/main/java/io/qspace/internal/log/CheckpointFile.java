@@ -107,7 +107,8 @@ public final class CheckpointFile {
         public void add(byte[] block) throws IOException {
             sequence = frames.add(Frame.WHOLE, block, sequence, 0);
             if (frames.offset() - syncedOffset > BYTES_BETWEEN_SYNCS) {
-                frames.sync();
+                frames.flush();
+                frames.syncFlushed();
                 syncedOffset = frames.offset();
             }
         }

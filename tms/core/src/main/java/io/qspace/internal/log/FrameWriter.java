@@ -40,8 +40,8 @@ final class FrameWriter implements Closeable {
         }
     }
 
-    void sync() throws IOException {
-        flush();
+    /** Any thread may call this, even during a write. */
+    void syncFlushed() throws IOException {
         file.sync();
     }
 

@@ -1,7 +1,6 @@
 package io.qspace.internal.log;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.function.Supplier;
 
 /**
@@ -58,7 +57,7 @@ public final class Headroom {
 
     /** Returns the size of the segments not yet begun. */
     public long spareBytes() {
-        return sum(segments.capacitiesAfter(end.get().segment()));
+        return segments.bytesAfter(end.get().segment());
     }
 
     /** A record never spans segments. If none that is allocated can hold it, it goes in a fresh one, which grows. */
@@ -88,12 +87,6 @@ public final class Headroom {
     }
 
     private boolean hasReserveAfter(int segment, long reserveBytes) {
-        return segments.newest() - segment >= RESERVE_SEGMENTS
-                && (reserveBytes <= RESERVE_SEGMENTS * segments.smallestBytes()
-                        || sum(segments.capacitiesAfter(segment)) >= reserveBytes);
-    }
-
-    private static long sum(Collection<Long> capacities) {
-        return capacities.stream().mapToLong(Long::longValue).sum();
+        return segments.newest() - segment >= RESERVE_SEGMENTS && segments.bytesAfter(segment) >= reserveBytes;
     }
 }

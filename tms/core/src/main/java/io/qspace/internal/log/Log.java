@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An append-only sequence of records. Thread-safe, and deaf to interrupts.
  *
- * <p>{@link #append} only assigns a position, so it may be called under a lock. The first thread to {@link #sync} becomes
- * the writer of everything appended so far; those who come meanwhile wait, and one of them writes the next batch. There
- * is no timer and no writer thread.
+ * <p>{@link #append} only assigns a position, so it may be called under a lock. Whoever needs a record written writes all
+ * that has been appended, even while another thread syncs; {@link GroupCommit} shares out the syncs.
  *
  * <p>After one failed write or sync, every later one fails: the kernel may have dropped the pages, so only recovery can
  * tell what is there.
@@ -28,17 +26,24 @@ public final class Log implements Closeable {
     private final SegmentWriter writer;
     private final RecordReader reader;
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition batchDone = lock.newCondition();
-    private List<Unwritten> unwritten = new ArrayList<>();
-    private boolean writing;
+    private final GroupCommit commits;
 
-    // Written under the lock.
+    // Taken in this order. The last is never held during I/O.
+    private final ReentrantLock syncing = new ReentrantLock();
+    private final ReentrantLock writing = new ReentrantLock();
+    private final ReentrantLock lock = new ReentrantLock();
+    private List<Unwritten> unwritten = new ArrayList<>();
+
     private volatile @Nullable IOException failure;
     private volatile long unwrittenBytes;
     private volatile Position end;
     private volatile Position written;
-    private volatile long synced;
+
+    private record Batch(List<Unwritten> records, Position end) {}
+
+    private interface DiskWork {
+        void perform() throws IOException;
+    }
 
     private static final class Unwritten {
         final int kind;
@@ -59,7 +64,7 @@ public final class Log implements Closeable {
         this.reader = segments.reader();
         this.end = end;
         this.written = end;
-        this.synced = end.sequence() - 1;
+        this.commits = new GroupCommit(end.sequence() - 1, this::writeAndSync);
     }
 
     /** Starts a log in a directory that has none. {@link LogRecovery} opens one that exists. */
@@ -75,12 +80,14 @@ public final class Log implements Closeable {
 
     /** Returns once the record that starts with this sequence number, and every earlier one, is durable. */
     public void sync(long sequence) throws IOException {
-        drain(sequence, true);
+        commits.reach(sequence);
     }
 
     /** Returns once that record would survive the death of this process, though not of the machine. */
     public void flush(long sequence) throws IOException {
-        drain(sequence, false);
+        if (written.sequence() <= sequence) {
+            write(sequence);
+        }
     }
 
     /** Writes out what was appended if there is much of it, so that a large transaction does not sit in the heap. */
@@ -96,7 +103,7 @@ public final class Log implements Closeable {
 
     /** Returns the highest durable sequence number. */
     public long synced() {
-        return synced;
+        return commits.synced();
     }
 
     /** Returns the position just past the last record appended. */
@@ -141,16 +148,15 @@ public final class Log implements Closeable {
     /** Waits for a write in progress, and closes the files. Records that were not synced may be lost. */
     @Override
     public void close() throws IOException {
-        lock.lock();
+        syncing.lock();
+        writing.lock();
         try {
-            while (writing) {
-                batchDone.awaitUninterruptibly();
-            }
             if (failure == null) {
                 failure = new IOException("The log is closed");
             }
         } finally {
-            lock.unlock();
+            writing.unlock();
+            syncing.unlock();
         }
         segments.close();
         try (reader) {
@@ -181,68 +187,59 @@ public final class Log implements Closeable {
         return at.nextSegment();
     }
 
-    private void drain(long sequence, boolean durably) throws IOException {
-        List<Unwritten> batch;
-        Position batchEnd;
+    /** Hands everything appended to the operating system, unless this sequence number has been, and returns the last. */
+    private long write(long sequence) throws IOException {
+        writing.lock();
+        try {
+            if (written.sequence() <= sequence) {
+                Batch batch = takeBatch();
+                failOn(() -> {
+                    for (Unwritten next : batch.records()) {
+                        writer.write(next.kind, next.position, next.payload);
+                    }
+                    writer.flush();
+                });
+                written = batch.end();
+            }
+            return written.sequence() - 1;
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private long writeAndSync() throws IOException {
+        syncing.lock();
+        try {
+            long last = write(end.sequence() - 1);
+            failOn(() -> writer.sync(last));
+            return last;
+        } finally {
+            syncing.unlock();
+        }
+    }
+
+    private Batch takeBatch() {
         lock.lock();
         try {
-            while (writing && !reached(sequence, durably)) {
-                batchDone.awaitUninterruptibly();
-            }
-            if (reached(sequence, durably)) {
-                return;
-            }
-            IOException earlier = failure;
-            if (earlier != null) {
-                throw new IOException(earlier.getMessage(), earlier);
-            }
-            writing = true;
-            batch = unwritten;
-            batchEnd = end;
+            Batch batch = new Batch(unwritten, end);
             unwritten = new ArrayList<>();
             unwrittenBytes = 0;
+            return batch;
         } finally {
             lock.unlock();
         }
+    }
+
+    private void failOn(DiskWork work) throws IOException {
+        IOException earlier = failure;
+        if (earlier != null) {
+            throw new IOException(earlier.getMessage(), earlier);
+        }
         try {
-            write(batch, batchEnd, durably);
+            work.perform();
         } catch (IOException | RuntimeException | Error e) {
-            finishBatch(batchEnd, durably, e instanceof IOException io ? io : new IOException(e));
+            failure = e instanceof IOException io ? io : new IOException(e);
             throw e;
-        }
-        finishBatch(batchEnd, durably, null);
-    }
-
-    private boolean reached(long sequence, boolean durably) {
-        return durably ? synced >= sequence : written.sequence() > sequence;
-    }
-
-    private void write(List<Unwritten> batch, Position batchEnd, boolean durably) throws IOException {
-        for (Unwritten next : batch) {
-            writer.write(next.kind, next.position, next.payload);
-        }
-        if (durably) {
-            writer.sync(batchEnd.sequence() - 1);
-        } else {
-            writer.flush();
-        }
-    }
-
-    private void finishBatch(Position batchEnd, boolean durably, @Nullable IOException error) {
-        lock.lock();
-        try {
-            if (error != null) {
-                failure = error;
-            } else {
-                written = batchEnd;
-                if (durably) {
-                    synced = batchEnd.sequence() - 1;
-                }
-            }
-            writing = false;
-            batchDone.signalAll();
-        } finally {
-            lock.unlock();
         }
     }
 }

@@ -20,8 +20,11 @@ public final class LogRecovery {
     /** The first frame that is missing or bad. */
     private Position stop;
 
-    /** Where the frames begin that no later frame vouches for. */
-    private long lastBatchOffset;
+    /**
+     * Where the last two batches begin. Frames written while the one before the last was synced share its mark, and were
+     * no part of that sync.
+     */
+    private long unvouchedOffset;
 
     public LogRecovery(Segments segments, Position from, BiConsumer<Position, byte[]> records) {
         this.segments = segments;
@@ -63,7 +66,7 @@ public final class LogRecovery {
         }
         try (Segments.Open segment = segments.open(end.segment(), true)) {
             Segments.erase(segment.file(), end.offset(), segment.scanner().endOfData(end.offset()));
-            rewriteLastBatch(segment.file());
+            rewriteUnvouched(segment.file());
             segment.file().sync();
         }
         segments.syncDirectory();
@@ -83,7 +86,8 @@ public final class LogRecovery {
     private boolean replaySegment(FrameScanner scanner, long last) throws IOException {
         RecordAssembler assembler = new RecordAssembler();
         stop = end;
-        lastBatchOffset = end.offset();
+        unvouchedOffset = end.offset();
+        long latestOffset = end.offset();
         long lastSynced = -1;
         while (stop.sequence() <= last) {
             Frame frame = scanner.frameAt(stop.offset());
@@ -92,7 +96,8 @@ public final class LogRecovery {
             }
             if (frame.synced() != lastSynced) {
                 lastSynced = frame.synced();
-                lastBatchOffset = stop.offset();
+                unvouchedOffset = latestOffset;
+                latestOffset = stop.offset();
             }
             if (frame.kind() == Frame.NEXT_SEGMENT) {
                 // A link to a blank segment may not be durable yet. To treat it as torn loses nothing.
@@ -118,9 +123,9 @@ public final class LogRecovery {
     }
 
     /** After a failed sync the kernel may serve these bytes from pages that it will never write unless they are dirtied. */
-    private void rewriteLastBatch(DiskFile file) throws IOException {
-        byte[] bytes = new byte[(int) Math.min(Frame.MAX_PAYLOAD, end.offset() - lastBatchOffset)];
-        for (long offset = lastBatchOffset; offset < end.offset(); offset += bytes.length) {
+    private void rewriteUnvouched(DiskFile file) throws IOException {
+        byte[] bytes = new byte[(int) Math.min(Frame.MAX_PAYLOAD, end.offset() - unvouchedOffset)];
+        for (long offset = unvouchedOffset; offset < end.offset(); offset += bytes.length) {
             int length = (int) Math.min(bytes.length, end.offset() - offset);
             file.read(offset, bytes, 0, length);
             file.write(offset, bytes, 0, length);

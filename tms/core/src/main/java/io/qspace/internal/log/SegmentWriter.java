@@ -2,12 +2,21 @@ package io.qspace.internal.log;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.concurrent.locks.ReentrantLock;
 
-/** Puts frames into the newest segment and moves on to the next. One thread at a time. */
+/**
+ * Puts frames into the newest segment and moves on to the next. One thread writes at a time; another may meanwhile sync
+ * what was written before.
+ */
 final class SegmentWriter implements Closeable {
     private final Segments segments;
     private FrameWriter frames;
-    private long synced;
+
+    /** Held during a sync, since of two at once only one might learn of a failure. */
+    private final ReentrantLock syncing = new ReentrantLock();
+
+    private boolean syncFailed;
+    private volatile long synced;
 
     SegmentWriter(Segments segments, Position end) throws IOException {
         this.segments = segments;
@@ -25,18 +34,37 @@ final class SegmentWriter implements Closeable {
             segments.createNext(0);
         }
         frames.add(kind, payload, at.sequence(), synced);
-        sync(at.sequence());
-        frames.close();
-        frames = openAt(segments, at.nextSegment());
+        frames.flush();
+        syncing.lock();
+        try {
+            sync(at.sequence());
+            frames.close();
+            frames = openAt(segments, at.nextSegment());
+        } finally {
+            syncing.unlock();
+        }
     }
 
     void flush() throws IOException {
         frames.flush();
     }
 
-    void sync(long lastWritten) throws IOException {
-        frames.sync();
-        synced = lastWritten;
+    /** Makes durable what has been flushed, up to this sequence number. Earlier segments were synced as they were left. */
+    void sync(long lastFlushed) throws IOException {
+        syncing.lock();
+        try {
+            if (syncFailed) {
+                throw new IOException("An earlier sync failed");
+            }
+            if (synced < lastFlushed) {
+                syncFailed = true;
+                frames.syncFlushed();
+                syncFailed = false;
+                synced = lastFlushed;
+            }
+        } finally {
+            syncing.unlock();
+        }
     }
 
     @Override

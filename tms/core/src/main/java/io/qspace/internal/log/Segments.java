@@ -5,7 +5,6 @@ import io.qspace.internal.disk.DiskFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
@@ -29,6 +28,7 @@ public final class Segments {
     private final long fullBytes;
     private final RandomGenerator random;
     private final NavigableMap<Integer, Long> capacities = new ConcurrentSkipListMap<>();
+    private volatile Tail tail;
     private boolean closed;
 
     /** An open segment. */
@@ -54,6 +54,7 @@ public final class Segments {
                 capacities.put(number, file.length());
             }
         }
+        tail = new Tail(capacities);
     }
 
     /** Tells whether a directory's log was ever written to, or is no more than a creation that was cut short. */
@@ -74,8 +75,8 @@ public final class Segments {
 
     /** Returns a segment's size or, if it is yet to be created, the least that it will have. */
     public long capacityOf(int number) {
-        Long capacity = capacities.get(number);
-        return capacity == null ? smallestBytes() : capacity;
+        long recent = tail.capacityOf(number);
+        return recent != 0 ? recent : capacities.getOrDefault(number, smallestBytes());
     }
 
     public long smallestBytes() {
@@ -91,12 +92,12 @@ public final class Segments {
         create(Position.START.segment(), smallestBytes());
     }
 
-    Collection<Long> capacitiesAfter(int number) {
-        return capacities.tailMap(number, false).values();
+    long bytesAfter(int number) {
+        return tail.bytesAfter(number);
     }
 
     int newest() {
-        return capacities.lastKey();
+        return tail.newest();
     }
 
     /**
@@ -126,7 +127,7 @@ public final class Segments {
 
     void delete(int number) throws IOException {
         disk.delete(nameOf(number));
-        capacities.remove(number);
+        note(() -> capacities.remove(number));
     }
 
     Open open(int number, boolean forWriting) throws IOException {
@@ -191,7 +192,15 @@ public final class Segments {
             throw e;
         }
         disk.syncDirectory();
-        capacities.put(number, bytes);
+        note(() -> capacities.put(number, bytes));
+    }
+
+    /** Not under this object's monitor, which is held for as long as a segment takes to create. */
+    private void note(Runnable change) {
+        synchronized (capacities) {
+            change.run();
+            tail = new Tail(capacities);
+        }
     }
 
     static List<Integer> list(Disk disk) throws IOException {

@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,22 @@ public final class Bodies {
     private final IntColumn sizes = table.intColumn();
     private final IntColumn users = table.intColumn();
     private final SortedSlots byNumber = new SortedSlots((a, b) -> Long.compare(numbers.get(a), numbers.get(b)));
-    private final Map<Integer, Long> liveBytes = new HashMap<>();
+    private final Map<Integer, LiveBytes> liveBytes = new HashMap<>();
     private final LongConsumer freed;
+
+    // Bodies are mostly met in the order in which they came, so these spare most searches.
+    private long highestNumber;
+    private int lastFound;
+    private LiveBytes lastCounted = new LiveBytes(NONE);
+
+    private static final class LiveBytes {
+        final int segment;
+        long bytes;
+
+        LiveBytes(int segment) {
+            this.segment = segment;
+        }
+    }
 
     /** A body's record in the log. */
     public record Stored(long number, long location, int size) {
@@ -56,6 +71,8 @@ public final class Bodies {
             slot = table.add();
             numbers.set(slot, body.number());
             byNumber.add(slot);
+            highestNumber = Math.max(highestNumber, body.number());
+            lastFound = slot;
         } else {
             count(slot, -1);
         }
@@ -84,12 +101,15 @@ public final class Bodies {
 
     /** Frees what recovery found no user for: non-persistent messages, and work that never committed. */
     public void sweep() {
-        table.slots().stream().forEach(this::freeIfUnused);
+        BitSet slots = table.slots();
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            freeIfUnused(slot);
+        }
     }
 
     /** Returns the bytes still needed in each segment that has any. */
     public Map<Integer, Long> liveBytesBySegment() {
-        return Map.copyOf(liveBytes);
+        return liveBytes.values().stream().collect(Collectors.toMap(live -> live.segment, live -> live.bytes));
     }
 
     public int size() {
@@ -121,8 +141,18 @@ public final class Bodies {
     }
 
     private int slotOf(long number) {
-        int slot = byNumber.firstWhere(other -> numbers.get(other) >= number);
-        return slot != NONE && numbers.get(slot) == number ? slot : NONE;
+        if (number > highestNumber || number <= 0) {
+            return NONE;
+        }
+        int slot = numbers.get(lastFound) == number ? lastFound : lastFound + 1;
+        if (numbers.get(slot) != number) {
+            slot = byNumber.firstWhere(other -> numbers.get(other) >= number);
+        }
+        if (slot == NONE || numbers.get(slot) != number) {
+            return NONE;
+        }
+        lastFound = slot;
+        return slot;
     }
 
     private void freeIfUnused(int slot) {
@@ -135,9 +165,13 @@ public final class Bodies {
     }
 
     private void count(int slot, long sign) {
-        liveBytes.merge(
-                Position.segmentOf(locations.get(slot)),
-                sign * sizes.get(slot),
-                (before, change) -> before + change == 0 ? null : before + change);
+        int segment = Position.segmentOf(locations.get(slot));
+        if (lastCounted.segment != segment || lastCounted.bytes == 0) {
+            lastCounted = liveBytes.computeIfAbsent(segment, LiveBytes::new);
+        }
+        lastCounted.bytes += sign * sizes.get(slot);
+        if (lastCounted.bytes == 0) {
+            liveBytes.remove(segment);
+        }
     }
 }

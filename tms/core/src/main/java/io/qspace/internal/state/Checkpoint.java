@@ -8,10 +8,15 @@ import io.qspace.internal.record.LogRecord.Finished;
 import io.qspace.internal.record.RecordCodec;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +28,7 @@ public final class Checkpoint {
 
     private final long outcomeHorizon;
     private final List<LogRecord> definitions;
-    private final Set<Long> queues;
+    private final Set<QueueState> queues;
     private final Bodies.Snapshot bodies;
     private final EntryRows.Snapshot entries;
     private final Keys.Snapshot keys;
@@ -32,7 +37,7 @@ public final class Checkpoint {
 
     public Checkpoint(SpaceState state) {
         definitions = state.settings();
-        queues = state.definitions().queueIds();
+        queues = new HashSet<>(state.definitions().queues());
         bodies = state.bodies().snapshot();
         entries = state.entries().snapshot(bodies);
         keys = state.keys().snapshot();
@@ -57,20 +62,31 @@ public final class Checkpoint {
     public void writeTo(CheckpointFormat.Header header, BlockSink sink) throws IOException {
         sink.add(CheckpointFormat.header(header, outcomeHorizon));
         writeRecords(definitions, sink);
-        writeRows(CheckpointFormat.BODIES, bodies.all(), CheckpointFormat::writeBody, sink);
-        EntryRows rows = entries.rows();
-        writeRows(
-                CheckpointFormat.ENTRIES,
-                entries.slots().stream()
-                        .filter(slot -> !rows.has(slot, EntryRows.NON_PERSISTENT))
-                        // A deleted queue's entries last in memory for as long as they are held.
-                        .filter(slot -> queues.contains(rows.queue.get(slot).id()))
-                        .boxed(),
-                (slot, out) -> CheckpointFormat.writeEntry(rows, slot, out),
-                sink);
+        writeTable(bodies.slots(), slot -> true, slots -> TableBlocks.ofBodies(bodies, slots), sink);
+        writeTable(entries.slots(), this::isDurable, slots -> TableBlocks.ofEntries(entries.rows(), slots), sink);
         writeRows(CheckpointFormat.KEYS, keys.all(), CheckpointFormat::writeKey, sink);
         writeRecords(branches, sink);
         writeRows(CheckpointFormat.OUTCOMES, outcomes.stream(), CheckpointFormat::writeOutcomes, sink);
+    }
+
+    /** A deleted queue's entries last in memory for as long as they are held. */
+    private boolean isDurable(int slot) {
+        return !entries.rows().has(slot, EntryRows.NON_PERSISTENT)
+                && queues.contains(entries.rows().queue.get(slot));
+    }
+
+    private static void writeTable(BitSet slots, IntPredicate wanted, Function<int[], byte[]> encoder, BlockSink sink)
+            throws IOException {
+        int[] block = new int[TableBlocks.MAX_ROWS];
+        for (int slot = slots.nextSetBit(0); slot >= 0; ) {
+            int count = 0;
+            for (; slot >= 0 && count < block.length; slot = slots.nextSetBit(slot + 1)) {
+                if (wanted.test(slot)) {
+                    block[count++] = slot;
+                }
+            }
+            sink.add(encoder.apply(Arrays.copyOf(block, count)));
+        }
     }
 
     private static void writeRecords(List<LogRecord> records, BlockSink sink) throws IOException {

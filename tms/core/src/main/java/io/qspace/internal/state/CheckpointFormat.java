@@ -2,9 +2,7 @@ package io.qspace.internal.state;
 
 import io.qspace.internal.log.Position;
 import io.qspace.internal.port.SpaceIdentity;
-import io.qspace.internal.record.Attempts;
 import io.qspace.internal.record.Change;
-import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import io.qspace.internal.record.KeyHash;
@@ -17,16 +15,16 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /**
- * The blocks of a checkpoint. Field 1 of a block is its kind; every kind but the header has rows in field 2.
+ * The blocks of a checkpoint. Field 1 of a block is its kind; kinds 2, 5 and 6 have rows in field 2.
  *
  * <pre>
  * 1 header    3 name, 4 id, 5 incarnation, 6-8 segment, offset and sequence to replay from, 9 outcome horizon,
  *             10 backup
  * 2 records   1 a log record, applied as if read from the log
- * 3 bodies    1 number, 2 location, 3 size
- * 4 entries   1 body, 2 copy, 3 queue, 4 label, 5 flags, 6 correlation hash, 7 available at, 8 expires at,
- *             9 note, 10 failed deliveries, 11 excused deliveries, 12 group hash, 13-15 major, minor and nudge,
- *             16 the queue on which its group waits
+ * 3 bodies    3 count of rows; series: 4 number, 5 location, 6 size
+ * 4 entries   3 count of rows; series: 4 body, 5 queue, 6 label, 7 flags, 8 copy, 9 correlation hash, 10 group hash,
+ *             11 failed and 12 excused deliveries, 13 available at, 14 expires at, 15 note, 16 major, 17 minor,
+ *             18 nudge, 19 the queue on which its group waits
  * 5 keys      1-2 hash, 3 message, 4 until
  * 6 outcomes  1 page, 2 time, 3 finished bits, 4 committed bits
  * </pre>
@@ -42,8 +40,6 @@ public final class CheckpointFormat {
     static final int ENTRIES = 4;
     static final int KEYS = 5;
     static final int OUTCOMES = 6;
-
-    private static final int STORED_FLAGS = EntryRows.NON_PERSISTENT - 1;
 
     /** Whose checkpoint this is, where its log takes over, and whether it is a backup, which must not be run as it is. */
     public record Header(SpaceIdentity identity, Position replayFrom, boolean backup) {}
@@ -74,12 +70,15 @@ public final class CheckpointFormat {
         int kind = in.integer(KIND);
         if (kind == HEADER) {
             state.outcomes().restoreHorizon(in.number(9));
+        } else if (kind == BODIES) {
+            TableBlocks.loadBodies(in, state.bodies());
+        } else if (kind == ENTRIES) {
+            TableBlocks.loadEntries(in, state);
         }
         for (Fields row : in.all(ROW, Function.identity())) {
             switch (kind) {
                 case RECORDS -> state.apply(readRecord(row));
-                case BODIES -> state.bodies().place(new Bodies.Stored(row.number(1), row.number(2), row.integer(3)));
-                case ENTRIES -> loadEntry(row, state);
+
                 case KEYS -> state.keys().remember(readKey(row));
                 case OUTCOMES -> state.outcomes().restore(readOutcomes(row));
                 default -> throw new IllegalArgumentException("block kind " + kind + " is unknown");
@@ -105,52 +104,6 @@ public final class CheckpointFormat {
 
     private static LogRecord readRecord(Fields row) {
         return RecordCodec.decode(Fields.of(row.bytes(RECORD_BYTES)));
-    }
-
-    static void writeBody(Bodies.Stored body, FieldWriter out) {
-        out.number(1, body.number()).number(2, body.location()).number(3, body.size());
-    }
-
-    static void writeEntry(EntryRows rows, int slot, FieldWriter out) {
-        out.number(1, rows.bodyNumber(slot))
-                .number(2, rows.copy.get(slot))
-                .number(3, rows.queue.get(slot).id())
-                .number(4, rows.label.get(slot))
-                .number(5, rows.flags.get(slot) & STORED_FLAGS)
-                .number(6, Integer.toUnsignedLong(rows.correlation.get(slot)))
-                .number(7, rows.availableAt.get(slot))
-                .number(8, rows.expiresAt.get(slot))
-                .number(9, rows.note.get(slot))
-                .number(10, rows.failed.get(slot))
-                .number(11, rows.excused.get(slot))
-                .number(12, Integer.toUnsignedLong(rows.group.get(slot)))
-                .number(13, rows.major.get(slot))
-                .number(14, rows.minor.get(slot))
-                .number(15, rows.nudge.get(slot))
-                .number(16, rows.awaitedOn.get(slot));
-    }
-
-    private static void loadEntry(Fields in, SpaceState state) {
-        int flags = in.integer(5) & STORED_FLAGS;
-        Change.Put put = new Change.Put(
-                new EntryId(in.number(1), in.integer(2)),
-                in.number(3),
-                new Change.Terms(flags & EntryRows.PRIORITY, in.number(7), in.number(8)),
-                (int) in.number(6),
-                (int) in.number(12),
-                in.number(9),
-                0,
-                flags >>> EntryRows.TRAITS_SHIFT,
-                true);
-        Entries entries = state.entries();
-        int slot = entries.add(put, state.queue(put.queue()));
-        entries.restore(
-                slot,
-                new Place(in.number(13), in.number(14), EntryRows.rankIn(flags), in.number(4), in.number(15)),
-                flags,
-                new Attempts(in.integer(10), in.integer(11), (flags & EntryRows.SUSPECT) != 0),
-                in.number(16));
-        entries.offer(slot);
     }
 
     static void writeKey(Change.Remember key, FieldWriter out) {

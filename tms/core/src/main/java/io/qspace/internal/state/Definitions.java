@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,10 +110,6 @@ public final class Definitions {
                 .sorted(Comparator.comparing(each -> each.definition().kind() == ObjectKind.SUBSCRIPTION))
                 .map(each -> new Change.Define(each.id(), each.definition(), true))
                 .toList();
-    }
-
-    Set<Long> queueIds() {
-        return Set.copyOf(queuesById.keySet());
     }
 
     void define(Change.Define change) {

@@ -165,7 +165,11 @@ public final class Entries {
     }
 
     int find(EntryId id) {
-        int slot = firstFrom(id.body(), id.copy());
+        // Entries are mostly taken in the order in which they came.
+        int slot = byId.first();
+        if (slot != NONE && rows.compareTo(slot, id.body(), id.copy()) < 0) {
+            slot = firstFrom(id.body(), id.copy());
+        }
         return slot != NONE && rows.compareTo(slot, id.body(), id.copy()) == 0 ? slot : NONE;
     }
 
@@ -176,8 +180,7 @@ public final class Entries {
     /** Adds a held entry to a queue. */
     int add(Change.Put put, QueueState queue) {
         int next = put.before() > 0 ? withBody(queue, put.before()) : NONE;
-        int slot = table.add();
-        rows.body.set(slot, bodies.retain(put.entry().body()));
+        int slot = addBlank(put.entry().body(), queue);
         rows.copy.set(slot, put.entry().copy());
         rows.flags.set(slot, put.traits() << TRAITS_SHIFT);
         rows.mark(slot, NON_PERSISTENT, !put.persistent());
@@ -195,12 +198,24 @@ public final class Entries {
         return slot;
     }
 
-    /** Gives a held entry the place and history that a checkpoint recorded. */
-    void restore(int slot, Place place, int flags, Attempts attempts, long awaitedOn) {
-        rows.flags.set(slot, flags);
-        ordering.put(slot, place);
-        rows.setAttempts(slot, attempts);
-        holdGroup(slot, awaitedOn);
+    /** Adds a row whose other columns a checkpoint will fill, before {@link #restore}. */
+    int addBlank(long body, QueueState queue) {
+        int slot = table.add();
+        rows.body.set(slot, bodies.retain(body));
+        rows.queue.set(slot, queue);
+        return slot;
+    }
+
+    /** Enters a row that a checkpoint has filled in the indexes and counts. */
+    void restore(int slot) {
+        if (rows.note.get(slot) != 0) {
+            bodies.retain(rows.note.get(slot));
+        }
+        ordering.adopt(slot);
+        count(slot, 1);
+        holdGroup(slot, rows.awaitedOn.get(slot));
+        byId.add(slot);
+        availability.offer(slot);
     }
 
     void remove(int slot) {

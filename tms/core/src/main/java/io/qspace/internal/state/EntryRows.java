@@ -151,10 +151,6 @@ final class EntryRows {
         nudge.set(slot, place.nudge());
     }
 
-    static int rankIn(int flags) {
-        return (flags & RANK) >>> RANK_SHIFT;
-    }
-
     /** Returns an empty set in queue order. */
     SortedSlots byPlace() {
         return new SortedSlots(this::comparePlaces);
@@ -204,6 +200,6 @@ final class EntryRows {
     }
 
     private int rank(int slot) {
-        return rankIn(flags.get(slot));
+        return (flags.get(slot) & RANK) >>> RANK_SHIFT;
     }
 }

@@ -71,11 +71,10 @@ final class Ordering {
         }
     }
 
-    void put(int slot, Place place) {
-        leave(slot);
-        rows.setPlace(slot, place);
-        arrivals = Math.max(arrivals, Math.abs(place.label()));
-        if (place.nudge() != 0) {
+    /** Takes note of an entry that has its place already. */
+    void adopt(int slot) {
+        arrivals = Math.max(arrivals, Math.abs(rows.label.get(slot)));
+        if (rows.nudge.get(slot) != 0) {
             nudged.add(slot);
         }
     }
@@ -84,6 +83,12 @@ final class Ordering {
         if (rows.nudge.get(slot) != 0) {
             nudged.remove(slot);
         }
+    }
+
+    private void put(int slot, Place place) {
+        leave(slot);
+        rows.setPlace(slot, place);
+        adopt(slot);
     }
 
     private static Place placeBy(QueueSettings queue, Terms terms, long label, long nudge) {

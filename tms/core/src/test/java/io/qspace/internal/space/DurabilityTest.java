@@ -8,10 +8,12 @@ import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.Match;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.UnitId;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
@@ -89,6 +92,32 @@ class DurabilityTest {
         assertThat(depthsDuringSyncs).containsExactly(0L, 0L);
         space.losePowerAndRestart();
         assertThat(space.depth("OLD")).isEqualTo(15);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16})
+    void aWriteDoesNotWaitForASyncAndLeavesNoHoleIfTheNextFails(long seed) {
+        space.put("OLD", "attempted");
+        SpaceSession consumer = space.session();
+        consumer.begin();
+        QueueReader reader = consumer.openReader("OLD", Match.any());
+        reader.get(Scope.LOCAL, Duration.ZERO);
+        List<Background<?>> writes = new ArrayList<>();
+        space.disk().observe(operation -> {
+            if (operation.kind() == Kind.SYNC && writes.isEmpty()) {
+                writes.add(Background.run(Executors.callable(() -> reader.attempt(false))));
+                writes.get(0).result();
+            }
+        });
+        space.put("Q", "first");
+        space.disk().failNextSync(new Random(seed * 7919));
+        assertRefused(Reason.OUTCOME_UNKNOWN, () -> space.put("OLD", "in doubt"));
+
+        space.killAndRestart();
+        space.put("Q", "second");
+        space.losePowerAndRestart();
+
+        assertThat(space.available("Q")).containsExactly("first", "second");
     }
 
     @Test
