@@ -249,6 +249,13 @@
       </properties>
     </profile>
     <profile>
+      <!-- Runs the benchmark in place of the tests; itests/pom.xml has the rest. -->
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+    <profile>
       <!-- Adds the tests that take minutes or gigabytes. -->
       <id>soak</id>
       <properties>

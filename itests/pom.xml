@@ -127,6 +127,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- The benchmark's peer. -->
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-server</artifactId>
+      <version>2.57.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.20</version>
@@ -251,6 +258,48 @@
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>io.qspace.itests.demo.Demo</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <wildfly.skip>false</wildfly.skip>
+        <benchmark.parts>syncs,embedded,backlog,wildfly,scale,idle,stalls</benchmark.parts>
+        <benchmark.rounds>5</benchmark.rounds>
+        <benchmark.jvmOptions/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>benchmark</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Dwildfly.home=${wildfly.home}</argument>
+                    <argument>-Djava.util.logging.config.file=${project.build.testOutputDirectory}/logging.properties</argument>
+                    <argument>-Dbenchmark.rounds=${benchmark.rounds}</argument>
+                    <argument>-Dbenchmark.jvmOptions=${benchmark.jvmOptions}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.qspace.itests.benchmark.Benchmark</argument>
+                    <argument>${benchmark.parts}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -27,11 +27,22 @@ public final class Postgres implements AutoCloseable {
     }
 
     public static Postgres start(Path run) throws IOException {
+        return start(run, "off");
+    }
+
+    /** Starts one that syncs, which only a benchmark needs: killing a client loses nothing in the server. */
+    public static Postgres startSyncing(Path run) throws IOException {
+        return start(run, "on");
+    }
+
+    private static Postgres start(Path run, String syncs) throws IOException {
         String schema = Files.readString(Build.BANK_SCHEMA);
         Postgres postgres = new Postgres(EmbeddedPostgres.builder()
                 .setDataDirectory(run.resolve("postgres"))
                 .setServerConfig("listen_addresses", Loopback.HOST)
                 .setServerConfig("max_prepared_transactions", "100")
+                .setServerConfig("fsync", syncs)
+                .setServerConfig("synchronous_commit", syncs)
                 .setErrorRedirector(
                         Redirect.appendTo(run.resolve("postgres.log").toFile()))
                 .setPGStartupWait(Duration.ofMinutes(1))

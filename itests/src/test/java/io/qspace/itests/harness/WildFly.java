@@ -85,6 +85,11 @@ public final class WildFly implements Installation {
         return new ServerLog(base.resolve("log/server.log"), 0);
     }
 
+    /** Runs a script of the command line's on the stopped server. */
+    public void configure(Path script) throws IOException, InterruptedException {
+        runScript(base, script);
+    }
+
     /** Redeploys an archive in the running server. */
     public void redeploy(String name) throws IOException {
         manage("redeploy", name);

@@ -1,0 +1,161 @@
+package io.qspace.itests.benchmark;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.QueueDefinition;
+import io.qspace.api.QueueSpace;
+import io.qspace.api.Queues;
+import io.qspace.se.QueueSpaceClient;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** QSpace alone, through its native API: what depth, idleness and housekeeping cost. Each command gets its own JVM. */
+final class Scale {
+    static final int SHALLOW = 10_000;
+
+    /** What has become of the messages that make a queue deep. */
+    enum Backlog {
+        READY,
+        DELAYED,
+        EXPIRED,
+        HELD
+    }
+
+    private static final int BATCH = 100;
+    private static final int TRANSACTION = 50_000;
+    private static final Envelope SMALL = Envelope.bytes(new byte[16]);
+
+    private final Path directory;
+
+    Scale(Path directory) {
+        this.directory = directory;
+    }
+
+    /** The space is left open, since the JVM is about to be killed. */
+    double[] obey(String command, int[] numbers) throws Exception {
+        long start = System.nanoTime();
+        QueueSpace space = QueueSpaceClient.open("qspace:file:" + directory + "?autoCreate=true");
+        return switch (command) {
+            case "depth" -> costAtDepth(space, Backlog.values()[numbers[0]], numbers[1]);
+            case "reopen" -> {
+                Queues queues = space.connect();
+                queues.dequeue("Q").orElseThrow();
+                yield new double[] {
+                    (System.nanoTime() - start) / 1e9, Contestant.retainedMebibytes(), queues.depth("Q") + 1
+                };
+            }
+            case "idle" -> idleCost(space, numbers[0], numbers[1], numbers[2]);
+            case "stalls" -> stalls(space, numbers[0], numbers[1]);
+            default -> throw new IllegalArgumentException(command);
+        };
+    }
+
+    /** Returns the microseconds for an enqueue and a dequeue on a shallow queue, and then on a deep one. */
+    private static double[] costAtDepth(QueueSpace space, Backlog backlog, int depth) {
+        Queues queues = space.connect();
+        fill(queues, SMALL, SHALLOW);
+        microsPerMessage(queues);
+        double shallow = microsPerMessage(queues);
+        int extra = depth - SHALLOW;
+        switch (backlog) {
+            case READY, HELD -> fill(queues, SMALL, extra);
+            case DELAYED -> fill(queues, SMALL.availableAfter(Duration.ofDays(1)), extra);
+            case EXPIRED -> expireTogether(queues, extra);
+        }
+        for (int held = 0; backlog == Backlog.HELD && held < extra; held += TRANSACTION) {
+            // The space knows an open connection, so it need not be kept here.
+            Queues holder = space.connect();
+            holder.begin();
+            IntStream.range(held, Math.min(held + TRANSACTION, extra))
+                    .forEach(i -> holder.dequeue("Q").orElseThrow());
+        }
+        return new double[] {shallow, microsPerMessage(queues), Contestant.retainedMebibytes()};
+    }
+
+    /** Returns as they expire, so that what follows runs while the space removes them. */
+    private static void expireTogether(Queues queues, int count) {
+        Instant expiry = Instant.now().plusMillis(5_000 + count / 200);
+        fill(queues, SMALL.expiresAt(expiry), count);
+        if (Instant.now().isAfter(expiry)) {
+            throw new IllegalStateException("The messages began to expire before all were enqueued");
+        }
+        queues.dequeue("NEVER", Duration.between(Instant.now(), expiry));
+    }
+
+    /** In batches, or the time of a sync would hide everything else. */
+    private static double microsPerMessage(Queues queues) {
+        int batches = 5_000;
+        long start = System.nanoTime();
+        for (int batch = 0; batch < batches; batch++) {
+            queues.begin();
+            for (int i = 0; i < BATCH; i++) {
+                queues.enqueue("Q", SMALL);
+                queues.dequeue("Q").orElseThrow();
+            }
+            queues.commit();
+        }
+        return (System.nanoTime() - start) / 1e3 / batches / BATCH;
+    }
+
+    /** Returns the process's use of one core, in percent: with an empty space, and with idle queues and consumers. */
+    private static double[] idleCost(QueueSpace space, int queueCount, int consumers, int seconds)
+            throws InterruptedException {
+        Queues queues = space.connect();
+        double empty = idlePercent(seconds);
+        IntStream.range(0, queueCount).forEach(i -> queues.define(QueueDefinition.named("Q" + i)));
+        for (int i = 0; i < consumers; i++) {
+            String queue = "Q" + i;
+            new Thread(() -> space.connect().dequeue(queue, Duration.ofDays(1))).start();
+        }
+        return new double[] {empty, idlePercent(seconds)};
+    }
+
+    private static double idlePercent(int seconds) throws InterruptedException {
+        var system = (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        // The compiler is still at work at first.
+        Thread.sleep(2_000);
+        long before = system.getProcessCpuTime();
+        Thread.sleep(seconds * 1000L);
+        return (system.getProcessCpuTime() - before) / 1e7 / seconds;
+    }
+
+    /** Returns p50, p99, p99.9 and the worst of a durable move's microseconds, and how many checkpoints there were. */
+    private double[] stalls(QueueSpace space, int depth, int moves) throws IOException {
+        Queues queues = space.connect();
+        Envelope large = Envelope.bytes(new byte[1024]);
+        fill(queues, large, depth);
+        double[] micros = new double[moves];
+        Set<Object> checkpoints = new HashSet<>();
+        for (int i = 0; i < moves; i++) {
+            long start = System.nanoTime();
+            queues.begin();
+            queues.enqueue("Q", queues.dequeue("Q").orElseThrow().envelope());
+            queues.commit();
+            micros[i] = (System.nanoTime() - start) / 1e3;
+            if (i % 100 == 0) {
+                checkpoints.add(Files.getLastModifiedTime(directory.resolve("checkpoint")));
+            }
+        }
+        Arrays.sort(micros);
+        return DoubleStream.concat(
+                        Arrays.stream(Contestant.percentiles(micros, 0.5, 0.99, 0.999, 1)),
+                        DoubleStream.of(checkpoints.size() - 1))
+                .toArray();
+    }
+
+    private static void fill(Queues queues, Envelope envelope, int count) {
+        for (int done = 0; done < count; done += 1000) {
+            queues.begin();
+            IntStream.range(done, Math.min(done + 1000, count)).forEach(i -> queues.enqueue("Q", envelope));
+            queues.commit();
+        }
+    }
+}
