@@ -144,7 +144,7 @@ public final class Benchmark {
             Path directory = run.resolve("scale-" + backlog);
             String name =
                     String.format(Locale.ROOT, "%,d %s", depth, backlog.name().toLowerCase(Locale.ROOT));
-            double[] costs = alone(directory, "depth " + backlog.ordinal() + " " + depth);
+            double[] costs = alone(directory, backlog + " " + depth);
             add(Result.cost("Enqueue and dequeue, " + name, " \u00b5s", costs[1], "At 10,000", costs[0], 1.5));
             if (backlog == Scale.Backlog.READY) {
                 double[] restart = alone(directory, "reopen");

@@ -42,7 +42,7 @@ public final class Contestant {
                         Arrays.stream(figures).mapToObj(figure -> " " + figure).collect(joining("", ANSWER, "")));
             }
         } catch (Exception | Error e) {
-            e.printStackTrace();
+            Logger.getGlobal().log(Level.SEVERE, "The command failed", e);
         }
         // A provider's threads would keep the JVM alive.
         Runtime.getRuntime().halt(0);

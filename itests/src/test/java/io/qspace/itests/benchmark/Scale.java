@@ -1,5 +1,6 @@
 package io.qspace.itests.benchmark;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.QueueSpace;
@@ -44,17 +45,16 @@ final class Scale {
         long start = System.nanoTime();
         QueueSpace space = QueueSpaceClient.open("qspace:file:" + directory + "?autoCreate=true");
         return switch (command) {
-            case "depth" -> costAtDepth(space, Backlog.values()[numbers[0]], numbers[1]);
             case "reopen" -> {
                 Queues queues = space.connect();
-                queues.dequeue("Q").orElseThrow();
+                take(queues);
                 yield new double[] {
                     (System.nanoTime() - start) / 1e9, Contestant.retainedMebibytes(), queues.depth("Q") + 1
                 };
             }
             case "idle" -> idleCost(space, numbers[0], numbers[1], numbers[2]);
             case "stalls" -> stalls(space, numbers[0], numbers[1]);
-            default -> throw new IllegalArgumentException(command);
+            default -> costAtDepth(space, Backlog.valueOf(command), numbers[0]);
         };
     }
 
@@ -74,8 +74,7 @@ final class Scale {
             // The space knows an open connection, so it need not be kept here.
             Queues holder = space.connect();
             holder.begin();
-            IntStream.range(held, Math.min(held + TRANSACTION, extra))
-                    .forEach(i -> holder.dequeue("Q").orElseThrow());
+            IntStream.range(held, Math.min(held + TRANSACTION, extra)).forEach(i -> take(holder));
         }
         return new double[] {shallow, microsPerMessage(queues), Contestant.retainedMebibytes()};
     }
@@ -98,7 +97,7 @@ final class Scale {
             queues.begin();
             for (int i = 0; i < BATCH; i++) {
                 queues.enqueue("Q", SMALL);
-                queues.dequeue("Q").orElseThrow();
+                take(queues);
             }
             queues.commit();
         }
@@ -137,7 +136,7 @@ final class Scale {
         for (int i = 0; i < moves; i++) {
             long start = System.nanoTime();
             queues.begin();
-            queues.enqueue("Q", queues.dequeue("Q").orElseThrow().envelope());
+            queues.enqueue("Q", take(queues).envelope());
             queues.commit();
             micros[i] = (System.nanoTime() - start) / 1e3;
             if (i % 100 == 0) {
@@ -149,6 +148,10 @@ final class Scale {
                         Arrays.stream(Contestant.percentiles(micros, 0.5, 0.99, 0.999, 1)),
                         DoubleStream.of(checkpoints.size() - 1))
                 .toArray();
+    }
+
+    private static Delivery take(Queues queues) {
+        return queues.dequeue("Q").orElseThrow();
     }
 
     private static void fill(Queues queues, Envelope envelope, int count) {

@@ -93,7 +93,7 @@ public final class SimulatedDisk implements Disk {
     public synchronized void replace(String name, byte[] contents) {
         SimulatedFile file = new SimulatedFile();
         file.write(0, contents);
-        file.sync();
+        file.beginSync().run();
         names.put(name, file);
         durableNames.put(name, file);
     }
@@ -264,6 +264,10 @@ public final class SimulatedDisk implements Disk {
         @Override
         public void sync() throws IOException {
             Operation operation = new Operation(Kind.SYNC, name);
+            Runnable endSync;
+            synchronized (SimulatedDisk.this) {
+                endSync = file.beginSync();
+            }
             observer.accept(operation);
             synchronized (SimulatedDisk.this) {
                 syncs++;
@@ -273,7 +277,7 @@ public final class SimulatedDisk implements Disk {
                     throw new IOException("Input/output error");
                 }
                 if (!skipped.test(operation)) {
-                    file.sync();
+                    endSync.run();
                 }
             }
         }

@@ -30,10 +30,14 @@ final class SimulatedFile {
         cached = Arrays.copyOf(cached, length);
     }
 
-    void sync() {
-        unsynced.forEach(write -> durable = overlay(durable, write.offset, write.bytes, 0, write.bytes.length));
-        durable = durable.length > cached.length ? Arrays.copyOf(durable, cached.length) : durable;
-        unsynced.clear();
+    /** Begins a sync, and returns its end. What is written in between is no part of it. */
+    Runnable beginSync() {
+        List<Write> covered = List.copyOf(unsynced);
+        return () -> {
+            covered.forEach(write -> durable = overlay(durable, write.offset, write.bytes, 0, write.bytes.length));
+            durable = durable.length > cached.length ? Arrays.copyOf(durable, cached.length) : durable;
+            unsynced.removeAll(covered);
+        };
     }
 
     /** As Linux does: the pages stay readable and count as clean, though some never reached the disk. */
