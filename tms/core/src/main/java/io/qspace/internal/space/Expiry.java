@@ -1,19 +1,26 @@
 package io.qspace.internal.space;
 
 import static java.lang.System.Logger.Level.WARNING;
+import static java.util.stream.Collectors.toCollection;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.MessageTypes;
 import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.api.Reports;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.state.Entry;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** Removes expired messages, each together with its report if its sender wants one. */
 final class Expiry {
     private static final System.Logger LOG = System.getLogger(Expiry.class.getName());
+    private static final Duration FULL_DISK_DELAY = Duration.ofSeconds(1);
 
     private final Engine engine;
 
@@ -26,9 +33,31 @@ final class Expiry {
             engine.state.entries().advance(now);
             return engine.state.entries().takeExpired(most);
         });
-        // One at a time, since each has its body in memory.
-        expired.stream().filter(Entry::reportsExpiry).forEach(entry -> remove(List.of(entry), read(entry)));
         remove(expired.stream().filter(entry -> !entry.reportsExpiry()).toList(), Optional.empty());
+        // One at a time, since each has its body in memory.
+        Deque<Entry> reported = expired.stream().filter(Entry::reportsExpiry).collect(toCollection(ArrayDeque::new));
+        while (!reported.isEmpty() && hasRoomForReport()) {
+            Entry entry = reported.remove();
+            remove(List.of(entry), read(entry));
+        }
+        if (!reported.isEmpty()) {
+            engine.guard.run(() -> {
+                IntConsumer postponed = engine.holds.hide(engine.numbers.next(), Times.after(now, FULL_DISK_DELAY));
+                reported.forEach(entry -> postponed.accept(entry.slot()));
+            });
+        }
+    }
+
+    private boolean hasRoomForReport() {
+        try {
+            engine.reporter.requireRoom();
+            return true;
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.DISK_FULL) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     private void remove(List<Entry> expired, Optional<Delivery> reported) {

@@ -180,8 +180,31 @@ final class LocalReader implements QueueReader {
             List<Found> found = finder.hold(transaction, wait.minusNanos(System.nanoTime() - start));
             // The reader may have been paused or closed while the body was read.
             if (found.isEmpty() || guard.call(() -> keep(found))) {
+                requireRoomForReports(found, transaction);
                 return found;
             }
+        }
+    }
+
+    private void requireRoomForReports(List<Found> found, @Nullable Unit transaction) {
+        try {
+            for (Found each : found) {
+                if (each.delivery()
+                        .envelope()
+                        .reports()
+                        .dataOn(Reports.Event.DELIVERY)
+                        .isPresent()) {
+                    engine.reporter.requireRoom();
+                }
+            }
+        } catch (QSpaceException full) {
+            guard.run(() -> {
+                release();
+                if (transaction != null) {
+                    transaction.metFullDisk = true;
+                }
+            });
+            throw full;
         }
     }
 

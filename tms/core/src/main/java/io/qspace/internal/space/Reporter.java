@@ -4,6 +4,7 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageId;
 import io.qspace.api.MessageTypes;
+import io.qspace.api.QSpaceException;
 import io.qspace.api.Reports;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.record.Change;
@@ -28,6 +29,22 @@ final class Reporter {
                         .anyMatch(event -> envelope.reports().dataOn(event).isPresent());
     }
 
+    /**
+     * Throws if a report of delivery or expiry would take the disk that dequeues and commits need. Such reports may use
+     * half of the reserve, so that a backlog that has filled the disk can start to drain. Must not have the lock.
+     */
+    void requireRoom() {
+        try {
+            if (!hasRoom()) {
+                engine.room.make(SOME_DATA_BYTES);
+            }
+        } catch (QSpaceException full) {
+            if (!hasRoom()) {
+                throw full;
+            }
+        }
+    }
+
     void report(Unit unit, List<Change> changes, Delivery message, Reports.Event event, int feedback) {
         Envelope original = message.envelope();
         Optional<Reports.Data> data = original.reports().dataOn(event);
@@ -46,6 +63,10 @@ final class Reporter {
                 Consignor.ofSpace(engine)
                         .consignOrNote(original.replyTo().get(), correlate(report, message), borrowedId),
                 null);
+    }
+
+    private boolean hasRoom() {
+        return engine.guard.call(() -> engine.storage.log().headroom().spareBytes() >= engine.state.checkpointBytes());
     }
 
     /** Dequeues must go on when the disk is full, and the reserve that they draw on has no room for bodies. */

@@ -11,12 +11,14 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.api.Reports;
 import io.qspace.internal.client.Link;
 import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Random;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,11 +32,13 @@ class FullDiskTest {
     /** Enqueues until refused, with the reclaim thread keeping up, and returns how many went in. */
     private int fill(int bodyBytes, boolean mixPriorities) throws IOException {
         Random random = new Random(1);
+        return fill(() -> Envelope.bytes(new byte[bodyBytes]).priority(mixPriorities ? 1 + random.nextInt(100) : 50));
+    }
+
+    private int fill(Supplier<Envelope> messages) throws IOException {
         for (int accepted = 0; ; accepted++) {
             try {
-                space.put(
-                        "Q",
-                        Envelope.bytes(new byte[bodyBytes]).priority(mixPriorities ? 1 + random.nextInt(100) : 50));
+                space.put("Q", messages.get());
             } catch (QSpaceException e) {
                 assertThat(e.reason()).isEqualTo(Reason.DISK_FULL);
                 assertThat(e).hasMessageContainingAll("No space left on device", "consume messages or free disk space");
@@ -132,5 +136,38 @@ class FullDiskTest {
 
         assertThat(closing.disk().contents("checkpoint.next").length)
                 .isGreaterThanOrEqualTo(closing.disk().contents("checkpoint").length);
+    }
+
+    @ParameterizedTest(name = "{0} bytes, {1} to {2}")
+    @CsvSource({"1000,DELIVERY,OTHER", "0,DELIVERY,MISSING", "0,EXPIRY,OTHER", "1000,EXPIRY,MISSING"})
+    void reportsThatHaveNoRoomWaitForItWithTheirMessages(int bodyBytes, Reports.Event event, String replyQueue)
+            throws IOException {
+        space.disk().setCapacity(30L * SEGMENT_BYTES);
+        int accepted = fill(() -> Envelope.bytes(new byte[bodyBytes])
+                .replyTo(replyQueue)
+                .reports(Reports.none().on(event, Reports.Data.ALL))
+                .expiresAfter(Duration.ofSeconds(1)));
+
+        drainAsFarAsPossible(event);
+        assertThat(space.depth("Q")).isLessThan(accepted);
+        space.disk().setCapacity(Long.MAX_VALUE);
+        drainAsFarAsPossible(event);
+
+        assertThat(space.depth("Q")).isZero();
+        assertThat(space.depth("OTHER") + space.depth(QueueDefinition.SPACE_ERROR_QUEUE))
+                .isEqualTo(accepted);
+    }
+
+    private void drainAsFarAsPossible(Reports.Event by) {
+        for (long before = Long.MAX_VALUE; space.depth("Q") < before; ) {
+            before = space.depth("Q");
+            space.pass(Duration.ofSeconds(by == Reports.Event.EXPIRY ? 1 : 0));
+            space.pass(Duration.ZERO);
+            try {
+                SimulatedSpace.get(link, "Q");
+            } catch (QSpaceException e) {
+                assertThat(e.reason()).isEqualTo(Reason.DISK_FULL);
+            }
+        }
     }
 }
