@@ -35,6 +35,37 @@
         <connection-interface>jakarta.jms.Connection</connection-interface>
         <connection-impl-class>io.qspace.internal.jms.JmsConnection</connection-impl-class>
       </connection-definition>
+      <!-- The same factory twice more, since a server finds a definition by its exact interface. -->
+      <connection-definition>
+        <managedconnectionfactory-class>io.qspace.ra.JmsManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>url</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.QueueConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>io.qspace.internal.ra.BoundConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.QueueConnection</connection-interface>
+        <connection-impl-class>io.qspace.internal.jms.JmsConnection</connection-impl-class>
+      </connection-definition>
+      <connection-definition>
+        <managedconnectionfactory-class>io.qspace.ra.JmsManagedConnectionFactory</managedconnectionfactory-class>
+        <config-property>
+          <config-property-name>url</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>clientId</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <connectionfactory-interface>jakarta.jms.TopicConnectionFactory</connectionfactory-interface>
+        <connectionfactory-impl-class>io.qspace.internal.ra.BoundConnectionFactory</connectionfactory-impl-class>
+        <connection-interface>jakarta.jms.TopicConnection</connection-interface>
+        <connection-impl-class>io.qspace.internal.jms.JmsConnection</connection-impl-class>
+      </connection-definition>
       <connection-definition>
         <managedconnectionfactory-class>io.qspace.ra.NativeManagedConnectionFactory</managedconnectionfactory-class>
         <config-property>

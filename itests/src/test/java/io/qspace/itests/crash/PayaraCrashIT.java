@@ -3,11 +3,18 @@ package io.qspace.itests.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.internal.port.Space;
+import io.qspace.itests.crash.app.Newsdesk;
+import io.qspace.itests.crash.app.Subscriber;
 import io.qspace.itests.harness.ChildProcess;
 import io.qspace.itests.harness.OpenPorts;
 import io.qspace.itests.harness.Payara;
 import io.qspace.itests.harness.ServerLog;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
@@ -21,12 +28,14 @@ class PayaraCrashIT {
     void everyKindOfWorkHappensOnceThoughTheSpaceIsOutOfReachAtBoot() throws Exception {
         try (Site site = new Site("payara-unreachable", Payara::install)) {
             Matrix matrix = new Matrix(site, Work.values());
+            site.add(ShrinkWrap.create(WebArchive.class, "news.war").addClasses(Newsdesk.class, Subscriber.class));
             matrix.crash();
 
             ChildProcess server;
             try (Space elsewhere = site.queues.hold()) {
                 server = launchUntilRecoveryWaits(site);
             }
+            assertATopicReachesItsBean(site);
             assertRecovers(matrix, server);
         }
     }
@@ -63,6 +72,16 @@ class PayaraCrashIT {
         log.awaitText("in order to recover");
         Thread.sleep(OUTAGE_MILLIS);
         return server;
+    }
+
+    /** Rides on a test that has a server, which takes a minute to set up. */
+    private static void assertATopicReachesItsBean(Site site) {
+        URI desk = site.installation.http().resolve("/news/desk");
+        Site.await("a publication to reach its bean").ignoreExceptions().untilAsserted(() -> {
+            try (InputStream heard = desk.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+                assertThat(heard).hasContent("headline");
+            }
+        });
     }
 
     private static void assertRecovers(Matrix matrix, ChildProcess server) throws Exception {
