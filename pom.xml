@@ -24,6 +24,7 @@
     <module>ra-impl</module>
     <module>rar</module>
     <module>itests</module>
+    <module>itests/interop</module>
   </modules>
 
   <properties>
