@@ -62,7 +62,8 @@ class PowerCutTest {
         long wanted = Long.getLong("simulation.crashPoints", 10_000);
         long points = 0;
         long seed = 0;
-        while (points < wanted) {
+        // Which of the first seeds meets a rare event is luck, so a few more may be needed.
+        while (points < wanted || (!coverage.unmet().isEmpty() && points < wanted + 20_000)) {
             points += simulate(++seed, coverage, operation -> false);
         }
         System.out.printf("Recovered from %,d crash points in %,d histories%n", points, seed);

@@ -107,7 +107,7 @@ final class Branches {
 
     int prepare(BranchId id) throws XAException {
         Branch branch = seize(id, Branch::checkPrepare);
-        if (!branch.canCommit() || branch.unit.changes.isEmpty()) {
+        if (!branch.canCommit() || branch.unit.isReadOnly()) {
             commitOrRefuse(branch, "prepare");
             return XA_RDONLY;
         }

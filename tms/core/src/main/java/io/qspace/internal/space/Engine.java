@@ -27,6 +27,8 @@ public final class Engine implements Closeable {
     /** How many things one tick removes, so that it holds the lock briefly. */
     private static final int TICK_BATCH = 1000;
 
+    private static final long BACKLOG_PAUSE_MILLIS = 5;
+
     final Storage storage;
     final Guard guard;
     final InstantSource clock;
@@ -115,7 +117,7 @@ public final class Engine implements Closeable {
     }
 
     public void startHousekeeping() {
-        timers.start("qspace-timers-" + identity.name(), this::tick);
+        timers.start("qspace-timers-" + identity.name(), this::tickAndYield);
         maintenance.start("qspace-reclaim-" + identity.name(), this::reclaimOrWarn);
     }
 
@@ -181,6 +183,13 @@ public final class Engine implements Closeable {
     /** Under the lock. */
     SpaceStatus status() {
         return new SpaceStatus(identity, state.isDeliveryPaused(), state.messages());
+    }
+
+    /** When a whole backlog expires at once, removing it must leave the lock mostly to others. */
+    private long tickAndYield() {
+        long next = tick();
+        long now = clock.millis();
+        return next <= now ? now + BACKLOG_PAUSE_MILLIS : next;
     }
 
     private void watchQueues() {

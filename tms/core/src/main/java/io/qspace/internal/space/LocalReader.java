@@ -15,6 +15,7 @@ import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.record.LogRecord.Attempted;
 import io.qspace.internal.space.Search.Found;
+import io.qspace.internal.state.Entry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class LocalReader implements QueueReader {
         List<Found> hold(@Nullable Unit transaction, Duration wait);
     }
 
-    private record Dequeued(Taken taken, Delivery delivery) {}
+    private record Dequeued(Unit unit, Entry entry, Delivery delivery) {}
 
     LocalReader(Engine engine, LocalSession session, Search search) {
         this.engine = engine;
@@ -82,9 +83,8 @@ final class LocalReader implements QueueReader {
     @Override
     public void attempt(boolean alone) {
         engine.journal.flush(guard.call(() -> {
-            Taken taken = last == null ? null : last.taken();
-            return taken != null && taken.unit.isOpen() && taken.entry.persistent()
-                    ? engine.journal.append(new Attempted(taken.entry.id(), alone))
+            return last != null && last.unit().isOpen() && last.entry().persistent()
+                    ? engine.journal.append(new Attempted(last.entry().id(), alone))
                     : Journal.DONE;
         }));
     }
@@ -227,7 +227,8 @@ final class LocalReader implements QueueReader {
             Unit transaction = session.transactionFor(scope);
             Unit unit = engine.units.joinOrBegin(transaction, session.principal, claimed.size());
             for (Found found : claimed) {
-                last = new Dequeued(unit.take(found.entry()), found.delivery());
+                unit.dequeues.add(found.entry());
+                last = new Dequeued(unit, found.entry(), found.delivery());
                 if (transaction != null) {
                     found.entry().queue().ready().groups().give(found.entry().group(), transaction);
                 }
@@ -243,8 +244,8 @@ final class LocalReader implements QueueReader {
 
     private void mark(Consumer<Taken> change) {
         guard.run(() -> {
-            if (last != null && last.taken().unit.isOpen()) {
-                change.accept(last.taken());
+            if (last != null && last.unit().isOpen()) {
+                change.accept(last.unit().dequeues.mark(last.entry()));
             }
         });
     }

@@ -89,9 +89,15 @@ final class MessageAdministration {
 
     private long commit(List<Entry> batch, QueueState queue, QueueState target, Edit edit) {
         Unit unit = engine.units.begin(principal);
+        // Counted as taken, so that the queue is not deleted before the record is applied.
+        queue.tally().take(batch.size());
+        unit.afterwards.add(() -> {
+            queue.tally().take(-batch.size());
+            queue.ready().groups().takeBack(unit);
+        });
         for (Entry entry : batch) {
             entries.hold(entry.slot());
-            unit.hold(entry);
+
             queue.ready().groups().giveIfFree(entry.group(), unit);
             if (target != queue) {
                 engine.placement.reserve(unit, unit.changes, target, entry.terms());

@@ -51,7 +51,9 @@ final class Rollbacks {
         List<String> parked = new ArrayList<>();
         List<Verdict> verdicts;
         try {
-            verdicts = unit.taken.stream().map(taken -> judge(taken, parked)).toList();
+            verdicts = engine.guard.call(() -> unit.dequeues.forRollback(engine.state.entries())).stream()
+                    .map(taken -> judge(taken, parked))
+                    .toList();
         } catch (RuntimeException | Error e) {
             // Nothing else would ever free what the unit holds; recovery will.
             engine.guard.fail(e);
@@ -74,7 +76,8 @@ final class Rollbacks {
             Unit recovery = engine.units.begin(engine.identity().name());
             for (Interrupted interrupted : engine.state.entries().interrupted()) {
                 engine.state.entries().hold(interrupted.entry().slot());
-                Taken taken = recovery.take(interrupted.entry());
+                recovery.dequeues.add(interrupted.entry());
+                Taken taken = recovery.dequeues.mark(interrupted.entry());
                 taken.attempts = interrupted.entry().attempts().afterCrash(interrupted.alone());
                 taken.cause = "The process died while this message alone was being processed";
             }

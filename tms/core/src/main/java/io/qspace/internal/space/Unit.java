@@ -8,10 +8,10 @@ import io.qspace.api.Reason;
 import io.qspace.internal.port.Command.QueueWork;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.state.Bodies;
-import io.qspace.internal.state.Entry;
 import io.qspace.internal.state.QueueState;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Condition;
@@ -25,8 +25,10 @@ final class Unit {
 
     final long id;
     final String owner;
+    /** All that a commit changes, but for the dequeues. */
     final List<Change> changes = new ArrayList<>(2);
-    final List<Taken> taken = new ArrayList<>(1);
+
+    final Dequeues dequeues = new Dequeues(this);
     final List<Integer> bodySlots = new ArrayList<>(1);
     /** Changes that are made even if the unit rolls back, as some triggers are. */
     final List<Change> regardless = new ArrayList<>(0);
@@ -83,12 +85,12 @@ final class Unit {
     List<QueueWork> contents() {
         Map<String, Long> enqueues =
                 reservations.stream().collect(groupingBy(each -> each.queue().name(), counting()));
-        Map<String, Long> dequeues =
-                taken.stream().collect(groupingBy(each -> each.entry.queue().name(), counting()));
-        return Stream.concat(enqueues.keySet().stream(), dequeues.keySet().stream())
+        Map<String, Long> taken = new HashMap<>();
+        dequeues.countsByQueue().forEach((queue, count) -> taken.merge(queue.name(), (long) count, Long::sum));
+        return Stream.concat(enqueues.keySet().stream(), taken.keySet().stream())
                 .distinct()
                 .sorted()
-                .map(queue -> new QueueWork(queue, enqueues.getOrDefault(queue, 0L), dequeues.getOrDefault(queue, 0L)))
+                .map(queue -> new QueueWork(queue, enqueues.getOrDefault(queue, 0L), taken.getOrDefault(queue, 0L)))
                 .toList();
     }
 
@@ -97,25 +99,11 @@ final class Unit {
         bodySlots.forEach(bodies::release);
         reservations.forEach(each -> each.queue().tally().reserve(each.priority(), -1));
         reservations.clear();
-        for (Taken each : taken) {
-            each.entry.queue().tally().take(-1);
-            each.entry.queue().ready().groups().takeBack(this);
-        }
-        taken.clear();
+        dequeues.release();
         afterwards.forEach(Runnable::run);
     }
 
-    /** Dequeues a held entry. */
-    Taken take(Entry entry) {
-        changes.add(new Change.Take(entry.id(), entry.persistent()));
-        return hold(entry);
-    }
-
-    /** Makes a held entry the unit's until it finishes, which keeps its queue from being deleted. */
-    Taken hold(Entry entry) {
-        Taken held = new Taken(this, entry);
-        taken.add(held);
-        entry.queue().tally().take(1);
-        return held;
+    boolean isReadOnly() {
+        return changes.isEmpty() && dequeues.isEmpty();
     }
 }

@@ -9,6 +9,7 @@ import io.qspace.internal.state.Entry;
 import io.qspace.internal.state.SpaceState;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +62,9 @@ final class Units {
         for (Change change : prepared.changes()) {
             if (change instanceof Change.Take take) {
                 Entry entry = state.entries().describe(state.entries().slotOf(take.entry()));
+                unit.dequeues.add(entry);
                 // If it is rolled back now, that is for want of a decision, and no fault of the message.
-                unit.take(entry).attempts = entry.attempts().afterExcuse();
+                unit.dequeues.mark(entry).attempts = entry.attempts().afterExcuse();
                 entry.queue().ready().groups().give(entry.group(), unit);
             } else if (change instanceof Change.Put put) {
                 state.definitions()
@@ -80,12 +82,12 @@ final class Units {
     /** Returns a ticket. Even a unit of non-persistent work is written, since its coordinator will ask for it. */
     long prepare(Unit unit, BranchId branch) {
         unit.prepared = true;
-        return journal.append(new Prepared(unit.id, clock.millis(), branch, unit.owner, List.copyOf(unit.changes)));
+        return journal.append(new Prepared(unit.id, clock.millis(), branch, unit.owner, changesOf(unit)));
     }
 
     /** Returns a ticket. */
     long commit(Unit unit) {
-        return finish(unit, true, false, unit.prepared ? List.of() : unit.changes);
+        return finish(unit, true, false, unit.prepared ? List.of() : changesOf(unit));
     }
 
     /** Commits a prepared unit on an operator's word. Returns a ticket. */
@@ -115,6 +117,12 @@ final class Units {
             return Outcome.PENDING;
         }
         return numbers.wasGiven(id) ? state.outcomes().of(id) : Outcome.UNKNOWN;
+    }
+
+    private List<Change> changesOf(Unit unit) {
+        List<Change> changes = new ArrayList<>(unit.changes);
+        unit.dequeues.addTakes(changes, state.entries());
+        return changes;
     }
 
     private Unit register(Unit unit) {

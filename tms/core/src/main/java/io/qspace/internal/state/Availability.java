@@ -6,8 +6,6 @@ import static io.qspace.internal.state.EntryRows.READY;
 
 import io.qspace.internal.index.LongColumn;
 import io.qspace.internal.index.SortedSlots;
-import java.util.ArrayDeque;
-import java.util.Queue;
 
 /**
  * Which entries can be read. An entry is ready, delayed, or held, whether by a reader, a
@@ -19,7 +17,7 @@ final class Availability {
     private final SortedSlots delayed;
     private final SortedSlots expiring;
 
-    private final Queue<Integer> expired = new ArrayDeque<>();
+    private final SortedSlots expired = new SortedSlots(Integer::compare);
     private StateListener listener = StateListener.NONE;
 
     /** The time last given to {@link #advance}. Applying a record goes by this and never by a clock. */
@@ -88,11 +86,15 @@ final class Availability {
 
     /** Hands over an expired entry for removal, or returns NONE. */
     int pollExpired() {
-        return expired.isEmpty() ? NONE : expired.remove();
+        int slot = expired.first();
+        if (slot != NONE) {
+            expired.remove(slot);
+        }
+        return slot;
     }
 
     long nextDue() {
-        if (!expired.isEmpty()) {
+        if (expired.size() > 0) {
             return now;
         }
         return Math.min(

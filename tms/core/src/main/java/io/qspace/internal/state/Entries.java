@@ -66,6 +66,11 @@ public final class Entries {
                 rows.has(slot, REPORTS_EXPIRY));
     }
 
+    /** Returns the change that removes an entry. */
+    public Change.Take takeOf(int slot) {
+        return new Change.Take(rows.id(slot), !rows.has(slot, NON_PERSISTENT));
+    }
+
     public Place placeOf(int slot) {
         return rows.place(slot);
     }

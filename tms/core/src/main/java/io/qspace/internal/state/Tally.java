@@ -58,9 +58,9 @@ public final class Tally {
         reservedByPriority[levelOf(priority)] += sign;
     }
 
-    /** Adds 1 or -1 to the messages dequeued. */
-    public void take(int sign) {
-        taken += sign;
+    /** Adds to the messages dequeued, or takes from them. */
+    public void take(int messages) {
+        taken += messages;
     }
 
     void count(EntryRows rows, int slot, long bytes, int sign) {
