@@ -11,22 +11,36 @@ import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ObjectMessageTest extends SpaceFixture {
     private static final String FILTER = "qspace.serialFilter";
@@ -57,6 +71,38 @@ class ObjectMessageTest extends SpaceFixture {
                 .getBody(List.class);
 
         assertThat(received.toArray()).isEqualTo(values.toArray());
+    }
+
+    static List<Serializable> lessCommonJdkValues() {
+        TreeSet<String> anyCase = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        anyCase.add("a");
+        return List.of(
+                URI.create("urn:iban:1"),
+                new GregorianCalendar(TimeZone.getTimeZone("Europe/Paris")),
+                new AtomicLong(7),
+                anyCase,
+                new TreeMap<String, String>(Comparator.naturalOrder()),
+                new PriorityQueue<>(List.of(2, 1)),
+                new IdentityHashMap<String, String>(),
+                new ConcurrentHashMap<>(Map.of("k", 1)),
+                ConcurrentHashMap.newKeySet(),
+                new ConcurrentSkipListSet<>(Set.of(1)),
+                new ConcurrentLinkedQueue<>(List.of(1)),
+                new CopyOnWriteArraySet<>(Set.of(1)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("lessCommonJdkValues")
+    void lessCommonJdkValuesAreAllowedToo(Serializable value) throws JMSException {
+        assertThat(roundTrip(session.createObjectMessage(value), ObjectMessage.class)
+                        .getObject())
+                .hasSameClassAs(value)
+                .extracting(ObjectMessageTest::shown)
+                .isEqualTo(shown(value));
+    }
+
+    private static Object shown(Object value) {
+        return value instanceof GregorianCalendar calendar ? calendar.toZonedDateTime() : value.toString();
     }
 
     @Test
