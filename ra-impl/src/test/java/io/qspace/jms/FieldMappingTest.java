@@ -13,6 +13,7 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import java.time.Instant;
 import java.util.Collections;
@@ -20,6 +21,8 @@ import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FieldMappingTest extends SpaceFixture {
     @Test
@@ -156,6 +159,41 @@ class FieldMappingTest extends SpaceFixture {
                 .isEqualTo(message.getJMSTimestamp() + 100)
                 .isLessThanOrEqualTo(System.currentTimeMillis());
         assertThat(drain()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 0, 1})
+    void theGroupSequencesOfActiveMqReadBack(int sequence) throws JMSException {
+        Message sent = session.createMessage();
+        sent.setStringProperty("JMSXGroupID", "g");
+        sent.setIntProperty("JMSXGroupSeq", sequence);
+
+        assertThat(roundTrip(sent, Message.class).getIntProperty("JMSXGroupSeq"))
+                .isEqualTo(sequence);
+        assertThat(roundTrip(session.createMessage(), Message.class).propertyExists("JMSXGroupSeq"))
+                .isFalse();
+    }
+
+    @Test
+    void aSelectorSeesTheTimesAndTheRedeliveryMark() throws JMSException {
+        send("plain");
+        Message timed = session.createTextMessage("timed");
+        MessageProducer producer = session.createProducer(orders);
+        producer.setDeliveryDelay(1);
+        producer.setTimeToLive(3_600_000);
+        producer.send(timed);
+        Session manual = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+        String times = "JMSExpiration = %d AND JMSDeliveryTime = %d AND NOT JMSRedelivered"
+                .formatted(timed.getJMSExpiration(), timed.getJMSDeliveryTime());
+
+        assertThat(manual.createConsumer(orders, times).receive(PATIENCE_MILLIS))
+                .extracting(SpaceFixture::text)
+                .isEqualTo("timed");
+        manual.close();
+
+        assertThat(drain(session.createConsumer(orders, "JMSRedelivered"))).containsExactly("timed");
+        assertThat(drain(session.createConsumer(orders, "JMSExpiration = 0 AND JMSDeliveryTime = JMSTimestamp")))
+                .containsExactly("plain");
     }
 
     @Test

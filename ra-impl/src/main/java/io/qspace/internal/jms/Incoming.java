@@ -7,7 +7,6 @@ import jakarta.jms.DeliveryMode;
 import jakarta.jms.MessageFormatException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +37,10 @@ final class Incoming {
         message.setJMSType(envelope.type().orElse(null));
         message.setJMSDeliveryMode(envelope.isPersistent() ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT);
         message.setJMSPriority(MessageFields.priority(envelope));
-        message.setJMSRedelivered(delivery.deliveryCount() > 1);
+        message.setJMSRedelivered(MessageFields.isRedelivered(delivery));
         message.setJMSTimestamp(delivery.enqueuedAt().toEpochMilli());
-        message.setJMSDeliveryTime(
-                envelope.availableAt().orElse(delivery.enqueuedAt()).toEpochMilli());
-        message.setJMSExpiration(envelope.expiresAt().map(Instant::toEpochMilli).orElse(0L));
+        message.setJMSDeliveryTime(MessageFields.deliveryTime(delivery));
+        message.setJMSExpiration(MessageFields.expiration(delivery));
         return message;
     }
 

@@ -4,6 +4,7 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.api.Persistence;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -43,6 +44,12 @@ public final class MessageFields {
             message -> priority(message.envelope()),
             "JMSTimestamp",
             message -> message.enqueuedAt().toEpochMilli(),
+            "JMSDeliveryTime",
+            MessageFields::deliveryTime,
+            "JMSExpiration",
+            MessageFields::expiration,
+            "JMSRedelivered",
+            MessageFields::isRedelivered,
             "JMSType",
             message -> message.envelope().type().orElse(null));
 
@@ -54,6 +61,19 @@ public final class MessageFields {
     /** Returns the priority on the scale of 0 to 9. */
     public static int priority(Envelope envelope) {
         return (envelope.priority() - 1) / 10;
+    }
+
+    public static long deliveryTime(Delivery message) {
+        return message.envelope().availableAt().orElse(message.enqueuedAt()).toEpochMilli();
+    }
+
+    /** Returns 0 for never. */
+    public static long expiration(Delivery message) {
+        return message.envelope().expiresAt().map(Instant::toEpochMilli).orElse(0L);
+    }
+
+    public static boolean isRedelivered(Delivery message) {
+        return message.deliveryCount() > 1;
     }
 
     /** Returns a new map of the sender's properties and those that stand for other fields. */
@@ -127,7 +147,16 @@ public final class MessageFields {
     private static Map<String, Field> impliedProperties() {
         Map<String, Field> fields = new HashMap<>(IbmFields.implied());
         fields.put(RETURN_CODE, message -> message.envelope().returnCode());
+        fields.put(GROUP_SEQUENCE, MessageFields::unnumberedSequence);
         return fields;
+    }
+
+    /** As in ActiveMQ, a member of a group that has no number reads as 0, or as -1 if it ends the group. */
+    private static @Nullable Integer unnumberedSequence(Delivery message) {
+        if (message.envelope().isLastInGroup()) {
+            return -1;
+        }
+        return message.envelope().groupId().isPresent() ? 0 : null;
     }
 
     private static @Nullable Long returnCode(Delivery message) {
