@@ -315,6 +315,41 @@ class BodyTest extends SpaceFixture {
                 .isNull();
     }
 
+    @Test
+    void anotherProvidersCorrelationIdIsKeptInWhicheverFormItOffers() throws JMSException {
+        byte[] id = {0, -1};
+        JMSException otherForm = new JMSException("The id has the other form");
+
+        assertThat(roundTrip(correlated(null, id), Message.class).getJMSCorrelationIDAsBytes())
+                .isEqualTo(id);
+        assertThat(roundTrip(correlated(otherForm, id), Message.class).getJMSCorrelationIDAsBytes())
+                .isEqualTo(id);
+        assertThat(roundTrip(correlated("text", otherForm), Message.class).getJMSCorrelationID())
+                .isEqualTo("text");
+        for (Exception refusal : List.of(otherForm, new UnsupportedOperationException())) {
+            assertThat(roundTrip(correlated(null, refusal), Message.class).getJMSCorrelationID())
+                    .isNull();
+        }
+        assertThrows(JMSException.class, () -> send(correlated(otherForm, new UnsupportedOperationException())));
+    }
+
+    /** Another provider's message, whose two getters of the correlation id return or throw these. */
+    private Message correlated(Object asText, Object asBytes) throws JMSException {
+        Message plain = session.createMessage();
+        return (Message) Proxy.newProxyInstance(
+                Message.class.getClassLoader(), new Class<?>[] {Message.class}, (proxy, method, arguments) -> {
+                    Object answer = switch (method.getName()) {
+                        case "getJMSCorrelationID" -> asText;
+                        case "getJMSCorrelationIDAsBytes" -> asBytes;
+                        default -> method.invoke(plain, arguments);
+                    };
+                    if (answer instanceof Exception refusal) {
+                        throw refusal;
+                    }
+                    return answer;
+                });
+    }
+
     private static <M extends Message> M foreign(M message, Class<M> type) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {

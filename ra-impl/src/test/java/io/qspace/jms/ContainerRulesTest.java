@@ -166,7 +166,7 @@ class ContainerRulesTest extends SpaceFixture {
 
             assertThat(drain(consumer)).containsExactly("a");
             Session rival = second.createSession();
-            assertThrows(JMSException.class, () -> rival.createDurableConsumer(news, "d"));
+            assertThrows(IllegalStateException.class, () -> rival.createDurableConsumer(news, "d"));
             consumer.close();
             rival.unsubscribe("d");
         }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QueueDefinition;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
@@ -16,9 +17,11 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import jakarta.jms.StreamMessage;
 import jakarta.jms.TemporaryQueue;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -63,6 +66,65 @@ class ListenerTest extends SpaceFixture {
         listening.close();
         assertThat(seen).containsOnly(1);
         assertThat(queues.depth("ORDERS")).isZero();
+    }
+
+    @Test
+    void aListenerThatWaitsForItsBusySessionKeepsNoMessageFromOthers() throws Exception {
+        Session listening = listen(Session.AUTO_ACKNOWLEDGE, seen::add);
+        listening.createConsumer(news).setMessageListener(this::pauseOn);
+        publish("slow");
+        assertThat(next()).isEqualTo("slow");
+
+        send("wanted");
+        awaitAListenerWaitingForItsSession();
+
+        assertThat(drain()).containsExactly("wanted");
+        proceed.release();
+    }
+
+    @Test
+    void whatOneListenerRollsBackComesToAnotherBeforeLaterMessages() throws Exception {
+        Session listening = listen(Session.SESSION_TRANSACTED, message -> seen.add(text(message)));
+        MessageConsumer undoing = listening.createConsumer(news);
+        undoing.setMessageListener(message -> {
+            pauseOn(message);
+            unchecked(undoing::close);
+            unchecked(listening::rollback);
+        });
+        send("first");
+        assertThat(next()).isEqualTo("first");
+        publish("undo");
+        assertThat(next()).isEqualTo("undo");
+        send("second");
+        awaitAListenerWaitingForItsSession();
+
+        proceed.release();
+
+        assertThat(List.of(next(), next())).containsExactly("first", "second");
+    }
+
+    @Test
+    void aFailureThatCannotDescribeItselfLosesNeitherTheMessageNorTheListener() throws Exception {
+        BlockingQueue<JMSException> alarms = new LinkedBlockingQueue<>();
+        connection.setExceptionListener(alarms::add);
+        AtomicInteger calls = new AtomicInteger();
+        listen(Session.AUTO_ACKNOWLEDGE, message -> {
+            if (calls.incrementAndGet() == 1) {
+                throw new ArithmeticException() {
+                    @Override
+                    public String getMessage() {
+                        throw new NoClassDefFoundError("a formatter");
+                    }
+                };
+            }
+            seen.add(text(message));
+        });
+
+        send("a", "b");
+
+        assertThat(next()).isEqualTo("a");
+        assertThat(next()).isEqualTo("b");
+        assertThat(alarms.take()).hasCauseInstanceOf(NoClassDefFoundError.class);
     }
 
     @Test
@@ -264,6 +326,22 @@ class ListenerTest extends SpaceFixture {
     }
 
     @Test
+    void aCompletionListenerCanReadTheBodyThatWasSent() throws Exception {
+        BytesMessage bytes = session.createBytesMessage();
+        bytes.writeInt(1);
+        StreamMessage stream = session.createStreamMessage();
+        stream.writeInt(2);
+
+        try (MessageProducer producer = session.createProducer(orders)) {
+            producer.send(bytes, onCompletion(seen::add));
+            producer.send(stream, onCompletion(seen::add));
+        }
+
+        assertThat(((BytesMessage) next()).readInt()).isEqualTo(1);
+        assertThat(((StreamMessage) next()).readInt()).isEqualTo(2);
+    }
+
+    @Test
     void aCompletionListenerCannotCloseOrFinishWhatCalledIt() throws Exception {
         Session transacted = connection.createSession(Session.SESSION_TRANSACTED);
         MessageProducer producer = transacted.createProducer(orders);
@@ -282,6 +360,14 @@ class ListenerTest extends SpaceFixture {
         Session listening = connection.createSession(mode);
         listening.createConsumer(orders).setMessageListener(listener);
         return listening;
+    }
+
+    private static void awaitAListenerWaitingForItsSession() {
+        await().atMost(PATIENCE)
+                .until(() -> Thread.getAllStackTraces().values().stream()
+                        .flatMap(Arrays::stream)
+                        .anyMatch(frame -> frame.getClassName().endsWith(".Turn")
+                                && frame.getMethodName().equals("take")));
     }
 
     private void pauseOn(Message message) {

@@ -1,10 +1,12 @@
 package io.qspace.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.Connection;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.IllegalStateRuntimeException;
+import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.InvalidSelectorException;
@@ -12,12 +14,14 @@ import jakarta.jms.InvalidSelectorRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,7 +62,7 @@ class SubscriptionTest extends SpaceFixture {
             publish("a");
             assertThat(drain(consumer)).containsExactly("a");
             consumer.close();
-            assertThrows(JMSException.class, () -> manual.unsubscribe("d"));
+            assertThrows(IllegalStateException.class, () -> manual.unsubscribe("d"));
         }
 
         MessageConsumer again = clients.get(0).createSession().createDurableConsumer(news, "d");
@@ -100,7 +104,7 @@ class SubscriptionTest extends SpaceFixture {
         publish("a");
 
         assertThrows(
-                JMSException.class,
+                IllegalStateException.class,
                 () -> teller.createDurableConsumer(news, "d"),
                 () -> teller.createDurableConsumer(other, "d"),
                 () -> teller.createSharedConsumer(other, "s"),
@@ -116,6 +120,36 @@ class SubscriptionTest extends SpaceFixture {
                 JMSException.class,
                 () -> teller.createSharedDurableConsumer(news, "d"),
                 () -> teller.createDurableConsumer(news, "sd"));
+    }
+
+    @Test
+    void whoeverGetsAClosingConnectionsClientIdGetsItsSubscriptionsToo() throws Exception {
+        List<String> names = IntStream.range(0, 30).mapToObj(i -> "d" + i).toList();
+        Connection leaving = factory.createConnection();
+        clients.add(leaving);
+        leaving.setClientID("teller");
+        leaving.start();
+        for (String name : names) {
+            MessageConsumer holding =
+                    leaving.createSession(Session.CLIENT_ACKNOWLEDGE).createDurableConsumer(news, name);
+            publish("unacknowledged");
+            assertThat(holding.receiveNoWait()).isNotNull();
+        }
+        Connection successor = factory.createConnection();
+        clients.add(successor);
+
+        CompletableFuture<Void> closing = CompletableFuture.runAsync(() -> unchecked(leaving::close));
+        await().atMost(PATIENCE)
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(1))
+                .ignoreException(InvalidClientIDException.class)
+                .untilAsserted(() -> successor.setClientID("teller"));
+
+        Session taking = successor.createSession();
+        for (String name : names) {
+            taking.createDurableConsumer(news, name);
+        }
+        closing.get();
     }
 
     @Test
@@ -181,7 +215,7 @@ class SubscriptionTest extends SpaceFixture {
                     context.createSharedDurableConsumer(topic, "sd", "n = 2"));
             context.createProducer().send(topic, "a").setProperty("n", 2).send(topic, "b");
 
-            assertThrows(JMSRuntimeException.class, () -> context.createDurableConsumer(topic, "d"));
+            assertThrows(IllegalStateRuntimeException.class, () -> context.createDurableConsumer(topic, "d"));
             for (JMSConsumer consumer : consumers) {
                 assertThat(consumer.receiveBodyNoWait(String.class)).isEqualTo("b");
                 consumer.close();

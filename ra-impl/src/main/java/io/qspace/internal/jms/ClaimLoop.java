@@ -79,6 +79,8 @@ final class ClaimLoop {
                     survive(Errors.translate(e), isFinal(e));
                 } catch (JMSException e) {
                     survive(e, false);
+                } catch (RuntimeException | Error e) {
+                    survive(Errors.failed(thread.getName() + " met an error, and goes on", e), false);
                 }
             }
         } finally {

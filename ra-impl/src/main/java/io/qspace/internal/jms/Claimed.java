@@ -16,11 +16,16 @@ record Claimed(QueueReader reader, Delivery delivery) {
         SessionWork work = session.work();
         Message message = session.received(delivery);
         boolean automatic = work.acceptForListener(reader);
-        boolean succeeded = call(listener, message);
-        if (automatic && succeeded) {
-            work.commit();
-        } else if (automatic) {
-            work.rollback();
+        boolean succeeded = false;
+        try {
+            succeeded = call(listener, message);
+        } finally {
+            // Left open, the transaction would be committed by the next listener that succeeds.
+            if (automatic && succeeded) {
+                work.commit();
+            } else if (automatic) {
+                work.rollback();
+            }
         }
     }
 

@@ -62,7 +62,7 @@ final class Errors {
                     case QUEUE_FULL, MESSAGE_TOO_LARGE, TRANSACTION_TOO_LARGE ->
                         new ResourceAllocationException(message, code);
                     case ROLLED_BACK -> new TransactionRolledBackException(message, code);
-                    case CLOSED, TRANSACTION_STATE -> new IllegalStateException(message, code);
+                    case CLOSED, TRANSACTION_STATE, QUEUE_IN_USE -> new IllegalStateException(message, code);
                     default -> new JMSException(message, code);
                 });
     }
@@ -124,12 +124,14 @@ final class Errors {
         return causedBy(cause, new InvalidDestinationException(cause.getMessage(), Reason.INVALID_NAME.name()));
     }
 
-    static JMSException failed(String what, Exception cause) {
+    static JMSException failed(String what, Throwable cause) {
         return causedBy(cause, new JMSException(what + ": " + cause));
     }
 
-    private static <T extends JMSException> T causedBy(Exception cause, T failure) {
-        failure.setLinkedException(cause);
+    private static <T extends JMSException> T causedBy(Throwable cause, T failure) {
+        if (cause instanceof Exception linked) {
+            failure.setLinkedException(linked);
+        }
         failure.initCause(cause);
         return failure;
     }

@@ -11,6 +11,7 @@ import jakarta.jms.TextMessage;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads the messages of other providers, through the interfaces alone. */
 final class Foreign {
@@ -18,8 +19,35 @@ final class Foreign {
 
     private Foreign() {}
 
-    /** A bytes or stream message is left reset. */
-    static JmsMessage copyOfBody(Message foreign) throws JMSException {
+    /** Copies the body, the correlation id and the type. A bytes or stream message is left reset. */
+    static JmsMessage copyOf(Message foreign) throws JMSException {
+        JmsMessage copy = copyOfBody(foreign);
+        copy.setJMSType(foreign.getJMSType());
+        try {
+            copy.setJMSCorrelationID(foreign.getJMSCorrelationID());
+        } catch (JMSException notText) {
+            copy.setJMSCorrelationIDAsBytes(binaryCorrelationId(foreign).orElseThrow(() -> notText));
+        }
+        if (copy.getJMSCorrelationID() == null) {
+            binaryCorrelationId(foreign).ifPresent(copy::setJMSCorrelationIDAsBytes);
+        }
+        return copy;
+    }
+
+    static List<String> names(Enumeration<?> names) {
+        return Collections.list(names).stream().map(String.class::cast).toList();
+    }
+
+    /** A provider need not have binary ids, and some refuse to give a missing one. */
+    private static Optional<byte[]> binaryCorrelationId(Message foreign) {
+        try {
+            return Optional.ofNullable(foreign.getJMSCorrelationIDAsBytes()).filter(id -> id.length > 0);
+        } catch (JMSException | UnsupportedOperationException none) {
+            return Optional.empty();
+        }
+    }
+
+    private static JmsMessage copyOfBody(Message foreign) throws JMSException {
         if (foreign instanceof TextMessage text) {
             return new JmsTextMessage(text.getText());
         } else if (foreign instanceof ObjectMessage object) {
@@ -32,10 +60,6 @@ final class Foreign {
             return copyOfStream(stream);
         }
         return new JmsMessage();
-    }
-
-    static List<String> names(Enumeration<?> names) {
-        return Collections.list(names).stream().map(String.class::cast).toList();
     }
 
     /** Reads to the end, since the length that a compressed or streamed body reports need not be its own. */

@@ -266,10 +266,14 @@ class JmsConnection implements PoolMethods {
         }
         closed = true;
         alarms.silence();
+        return true;
+    }
+
+    /** Comes last, so that the id's next holder finds its subscriptions free. */
+    private synchronized void releaseClientId() {
         if (claim != null) {
             claim.release();
         }
-        return true;
     }
 
     private void release() {
@@ -277,6 +281,7 @@ class JmsConnection implements PoolMethods {
             sessions.forEach(JmsSession::shutDown);
             temporaries.deleteAll();
         } finally {
+            releaseClientId();
             host.close();
         }
     }

@@ -216,6 +216,7 @@ class JmsSession implements QueueMethods, TopicMethods {
                 : work.put(address.target(), envelope));
         effective.stamp(message, destination, receipt);
         if (completion != null) {
+            Outgoing.makeReadable(message);
             activity.completions().submit(() -> completion.accept(message));
         }
     }

@@ -4,10 +4,15 @@ import io.qspace.api.Delivery;
 import io.qspace.internal.port.QueueReader;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * Feeds one consumer's listener. It claims a message first and then takes the session's turn, so an idle consumer never
  * holds up another. The monitor guards the flag and is not held while the listener runs.
+ *
+ * <p>A claim is given up while the session is busy, so that other sessions can have the message. It is made anew after a
+ * rollback too, which may have put earlier messages back.
  */
 final class ListenerLoop {
     private final JmsSession session;
@@ -15,6 +20,8 @@ final class ListenerLoop {
     private final ClaimLoop claims;
     private volatile MessageListener listener;
     private boolean delivering;
+    /** The session's count of rollbacks before the current claim. The loop's thread only. */
+    private long rollbacksSeen;
 
     /** Takes over the reader. */
     ListenerLoop(JmsSession session, Source source, QueueReader reader, MessageListener listener) {
@@ -45,17 +52,27 @@ final class ListenerLoop {
     }
 
     private void deliverInTurn(Delivery delivery) {
-        session.activity().turn().take();
+        Turn turn = session.activity().turn();
+        boolean free = turn.takeIfFree();
+        if (!free) {
+            reader.release();
+            turn.take();
+        }
         try {
             if (beginDelivery()) {
-                new Claimed(reader, delivery).deliver(session, this::callListener);
+                Optional<Delivery> next =
+                        free && rollbacksSeen == session.work().rollbacks()
+                                ? Optional.of(delivery)
+                                : reader.claim(Duration.ZERO).map(QueueReader.Claim::delivery);
+                next.ifPresent(claimed -> new Claimed(reader, claimed).deliver(session, this::callListener));
             }
         } finally {
+            rollbacksSeen = session.work().rollbacks();
             endDelivery();
             try {
                 reader.release();
             } finally {
-                session.activity().turn().giveBack();
+                turn.giveBack();
             }
         }
     }

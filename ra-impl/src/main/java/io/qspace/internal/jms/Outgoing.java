@@ -29,8 +29,8 @@ final class Outgoing {
 
     static Envelope envelope(Message message) throws JMSException {
         try {
-            JmsMessage body = message instanceof JmsMessage ours ? ours : Foreign.copyOfBody(message);
-            return withProperties(withReplyTo(withHeaders(body.encodeBody(), message), message), message);
+            JmsMessage own = message instanceof JmsMessage ours ? ours : Foreign.copyOf(message);
+            return withProperties(withReplyTo(bodyAndHeaders(own), message), message);
         } catch (QSpaceException e) {
             throw e.reason() == Reason.INVALID_ARGUMENT
                     ? Errors.badFormat(String.valueOf(e.getMessage()), e)
@@ -38,14 +38,26 @@ final class Outgoing {
         }
     }
 
-    private static Envelope withHeaders(Envelope body, Message message) throws JMSException {
-        Envelope envelope = body;
-        if (message instanceof JmsMessage ours && ours.hasBinaryCorrelationId()) {
-            envelope = envelope.correlationId(message.getJMSCorrelationIDAsBytes());
-        } else if (message.getJMSCorrelationID() != null) {
-            envelope = envelope.correlationId(message.getJMSCorrelationID());
+    /** A completion listener expects to read the body. Another provider's was reset when it was copied. */
+    static void makeReadable(Message sent) {
+        if (sent instanceof JmsBytesMessage bytes) {
+            bytes.reset();
+        } else if (sent instanceof JmsStreamMessage stream) {
+            stream.reset();
         }
-        return message.getJMSType() == null ? envelope : envelope.type(message.getJMSType());
+    }
+
+    private static Envelope bodyAndHeaders(JmsMessage message) throws JMSException {
+        Envelope envelope = message.encodeBody();
+        byte[] binaryId = message.hasBinaryCorrelationId() ? message.getJMSCorrelationIDAsBytes() : null;
+        String textId = message.getJMSCorrelationID();
+        if (binaryId != null) {
+            envelope = envelope.correlationId(binaryId);
+        } else if (textId != null) {
+            envelope = envelope.correlationId(textId);
+        }
+        String type = message.getJMSType();
+        return type == null ? envelope : envelope.type(type);
     }
 
     /** Another provider's message must be taken, even if its reply address means nothing here. */

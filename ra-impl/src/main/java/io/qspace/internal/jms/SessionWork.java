@@ -33,6 +33,7 @@ final class SessionWork {
     private final Host.Lease lease;
     private final int mode;
     private boolean begun;
+    private long rollbacks;
 
     SessionWork(Host.Lease lease, int mode) {
         this.lease = lease;
@@ -115,8 +116,13 @@ final class SessionWork {
     synchronized void rollback() {
         if (begun) {
             begun = false;
+            rollbacks++;
             space().rollback();
         }
+    }
+
+    synchronized long rollbacks() {
+        return rollbacks;
     }
 
     /** Gives up the link. Closing it rolls back the local transaction. */

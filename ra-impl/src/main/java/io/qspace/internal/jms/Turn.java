@@ -13,6 +13,14 @@ final class Turn {
         holder = Thread.currentThread();
     }
 
+    boolean takeIfFree() {
+        boolean taken = !free.hasQueuedThreads() && free.tryAcquire();
+        if (taken) {
+            holder = Thread.currentThread();
+        }
+        return taken;
+    }
+
     void giveBack() {
         holder = null;
         free.release();
