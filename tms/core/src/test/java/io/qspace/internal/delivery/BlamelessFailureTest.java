@@ -51,6 +51,8 @@ class BlamelessFailureTest {
 
     @Test
     void forwarderResumesUnaidedWhenAFullDiskHasRoomAgain() {
+        // These failures may pass for an outage, whose probes would otherwise grow ever rarer.
+        rig.lastAttemptProbe = Duration.ZERO;
         byte[] large = new byte[SimulatedSpace.SEGMENT_BYTES];
         space.disk().setCapacity(space.disk().usedBytes());
         assertThatThrownBy(() -> {
