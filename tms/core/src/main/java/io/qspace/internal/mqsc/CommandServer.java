@@ -12,6 +12,7 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.thread.Daemons;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -48,11 +49,7 @@ public final class CommandServer implements Closeable {
     private CommandServer(Function<String, SpaceSession> sessions) {
         this.sessions = sessions;
         this.session = sessions.apply("command server");
-        // Nothing of whichever application opened the space may be inherited, or it could never be unloaded.
-        this.thread = new Thread(
-                null, this::serve, "qspace-commands-" + session.identity().name(), 0, false);
-        thread.setContextClassLoader(CommandServer.class.getClassLoader());
-        thread.setDaemon(true);
+        this.thread = Daemons.create("qspace-commands-" + session.identity().name(), this::serve);
     }
 
     /** Starts to serve a space, given the way to open a session for a principal. Those must not keep it open. */
@@ -70,17 +67,7 @@ public final class CommandServer implements Closeable {
         if (reader != null) {
             reader.close();
         }
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Daemons.join(thread);
     }
 
     private boolean isOpen() {

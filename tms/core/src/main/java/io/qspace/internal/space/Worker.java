@@ -1,5 +1,6 @@
 package io.qspace.internal.space;
 
+import io.qspace.internal.thread.Daemons;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -23,10 +24,7 @@ final class Worker {
 
     /** Starts the thread, which ends when the space stops. The task returns when it is next due. */
     void start(String name, LongSupplier task) {
-        // Nothing of whichever application opened the space may be inherited, or it could never be unloaded.
-        Thread worker = new Thread(null, () -> work(task), name, 0, false);
-        worker.setContextClassLoader(Worker.class.getClassLoader());
-        worker.setDaemon(true);
+        Thread worker = Daemons.create(name, () -> work(task));
         thread = worker;
         worker.start();
     }
@@ -40,17 +38,9 @@ final class Worker {
     /** Waits for the thread to end. The space must have stopped. */
     void join() {
         Thread worker = thread;
-        LockSupport.unpark(worker);
-        boolean interrupted = false;
-        while (worker != null && worker.isAlive()) {
-            try {
-                worker.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        if (worker != null) {
+            LockSupport.unpark(worker);
+            Daemons.join(worker);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.qspace.internal.net;
 
+import io.qspace.internal.thread.Daemons;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
@@ -15,9 +16,7 @@ final class Threads implements ThreadFactory {
 
     @Override
     public Thread newThread(Runnable task) {
-        Thread thread = new Thread(null, task, name, 0, false);
-        thread.setContextClassLoader(Threads.class.getClassLoader());
-        thread.setDaemon(true);
+        Thread thread = Daemons.create(name, task);
         made.removeIf(earlier -> earlier.getState() == Thread.State.TERMINATED);
         made.add(thread);
         return thread;
@@ -25,18 +24,6 @@ final class Threads implements ThreadFactory {
 
     /** Waits, through interrupts, for threads that have been told to end. */
     void join() {
-        boolean interrupted = false;
-        for (Thread thread : made) {
-            while (thread.isAlive()) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        made.forEach(Daemons::join);
     }
 }
