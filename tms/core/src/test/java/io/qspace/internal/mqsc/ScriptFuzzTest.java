@@ -23,7 +23,7 @@ class ScriptFuzzTest {
                 .toList();
 
         String output =
-                Fuzzer.run(directory, ScriptFuzzTarget.class, "io.qspace.internal.mqsc.**", samples, 200, 5_000);
+                Fuzzer.runBriefly(directory, ScriptFuzzTarget.class, "io.qspace.internal.mqsc.**", samples, 200, 5_000);
 
         assertThat(output).contains("Instrumented " + Parser.class.getName());
     }

@@ -1,9 +1,9 @@
 package io.qspace.internal.server.qmadmin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qspace.testing.ChildJvm;
-import java.nio.file.Files;
+import io.qspace.testing.Fuzzer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,25 +22,12 @@ class ScriptFuzzTest {
 
     @Test
     void noScriptBreaksTheParser() throws Exception {
-        Path corpus = Files.createDirectory(directory.resolve("corpus"));
-        for (int i = 0; i < SAMPLES.size(); i++) {
-            Files.writeString(corpus.resolve("sample" + i), SAMPLES.get(i));
-        }
-        long runs = Long.getLong("fuzz.runs", 3_000);
+        List<byte[]> samples =
+                SAMPLES.stream().map(sample -> sample.getBytes(UTF_8)).toList();
 
-        String output = ChildJvm.run(
-                directory,
-                "-XX:TieredStopAtLevel=1",
-                "com.code_intelligence.jazzer.Jazzer",
-                "--target_class=" + ScriptFuzzTarget.class.getName(),
-                "--instrumentation_includes=io.qspace.internal.server.**",
-                // Patterns are constants here, and watching them for injection takes most of the time.
-                "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection:com.code_intelligence.jazzer.sanitizers.RegexRoadblocks",
-                "-seed=" + Long.getLong("fuzz.seed", 1),
-                "-runs=" + runs,
-                "-max_len=512",
-                corpus.toString());
+        String output = Fuzzer.runBriefly(
+                directory, ScriptFuzzTarget.class, "io.qspace.internal.server.**", samples, 512, 3_000);
 
-        assertThat(output).contains("Instrumented " + Interview.class.getName(), "Done " + runs + " runs");
+        assertThat(output).contains("Instrumented " + Interview.class.getName());
     }
 }
