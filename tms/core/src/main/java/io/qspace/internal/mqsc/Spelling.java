@@ -4,11 +4,11 @@ import java.util.Collection;
 import java.util.Comparator;
 
 /** Guesses what a misspelt keyword was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** Returns the end of an error message: a question if a keyword is one slip away, else the given advice. */
-    static String advice(String given, Collection<String> keywords, String otherwise) {
+    public static String advice(String given, Collection<String> keywords, String otherwise) {
         return keywords.stream()
                 .filter(keyword -> isOneSlipApart(given, keyword))
                 .min(Comparator.naturalOrder())
@@ -17,7 +17,7 @@ final class Spelling {
     }
 
     /** A slip adds, drops or changes a letter, or swaps two. */
-    private static boolean isOneSlipApart(String a, String b) {
+    public static boolean isOneSlipApart(String a, String b) {
         int shorter = Math.min(a.length(), b.length());
         int start = 0;
         while (start < shorter && a.charAt(start) == b.charAt(start)) {

@@ -2,6 +2,7 @@ package io.qspace.internal.port;
 
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.api.Persistence;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +78,8 @@ public interface MessageCommand {
             int bodyBytes,
             boolean persistent,
             Instant availableAt,
-            Optional<Instant> expiresAt) {}
+            Optional<Instant> expiresAt,
+            Optional<Persistence> replyPersistence) {}
 
     record MessageList(List<MessageSummary> messages) {}
 

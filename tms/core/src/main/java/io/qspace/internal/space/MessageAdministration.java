@@ -198,7 +198,8 @@ final class MessageAdministration {
                 message.envelope().body().remaining(),
                 entry.persistent(),
                 availableAt(entry, message),
-                Optional.of(entry.terms().expiresAt()).filter(time -> time != 0).map(Instant::ofEpochMilli));
+                Optional.of(entry.terms().expiresAt()).filter(time -> time != 0).map(Instant::ofEpochMilli),
+                message.envelope().replyPersistence());
     }
 
     private static Instant availableAt(Entry entry, Delivery message) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.api.Persistence;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.QueueReader;
@@ -158,6 +159,25 @@ class QmadminTest {
         }
     }
 
+    @Test
+    void qlistShowsBothQualitiesOfService() {
+        try (Owner owner = new Owner(bank)) {
+            owner.put("Q", Envelope.text("a").nonPersistent());
+            for (Persistence reply :
+                    List.of(Persistence.PERSISTENT, Persistence.NON_PERSISTENT, Persistence.QUEUE_DEFAULT)) {
+                owner.put("Q", Envelope.text("a").replyPersistence(reply));
+            }
+
+            assertThat(succeed("qset Q", "qlist").replaceAll(" +", " "))
+                    .contains(
+                            "Delivery Reply",
+                            "1 nonpersist none",
+                            "1 persist persist",
+                            "1 persist nonpersist",
+                            "1 persist default");
+        }
+    }
+
     private List<MessageId> listed(String filter) {
         return succeed("qset Q", "qscan " + filter, "qlist")
                 .lines()
@@ -219,6 +239,20 @@ class QmadminTest {
         assertThat(fail("qspacedestroy -y BANK")).contains("holds 1 message", "use -f");
 
         assertThat(shell.run("browse", bank, "Q").expect(0)).isEqualTo("keep\n");
+    }
+
+    @Test
+    void aMisspeltChoiceCountsAsAFailedOne() {
+        shell.pipe("keep", "put", bank, "Q").expect(0);
+
+        assertThat(fail("qset Q", "qsacn -p 5", "qdeletemsg -y"))
+                .contains("did you mean qscan?", "The qscan on line 3 failed");
+        assertThat(fail("scan -p 5", "qset Q", "qdeletemsg -y")).contains("The qscan on line 2 failed");
+        assertThat(fail("qset Q", "QSETERRORS", "qdeletemsg -y")).contains("The qset on line 3 failed");
+        assertThat(fail("qopn TEST", "qdestroy -fy Q")).contains("No queue space is open");
+        assertThat(shell.run("browse", bank, "Q").expect(0)).isEqualTo("keep\n");
+
+        assertThat(run("qset Q", "qlsit", "qdeletemsg -y").expect(1)).contains("Deleted 1 message");
     }
 
     @Test

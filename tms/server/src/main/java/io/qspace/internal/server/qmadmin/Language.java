@@ -1,6 +1,7 @@
 package io.qspace.internal.server.qmadmin;
 
 import io.qspace.internal.mqsc.ScriptText.Line;
+import io.qspace.internal.mqsc.Spelling;
 import io.qspace.internal.server.tool.Text;
 import io.qspace.internal.server.tool.Words;
 import java.util.List;
@@ -15,7 +16,22 @@ record Language(List<Verb> verbs) {
     }
 
     Verb get(String name) {
-        return find(name).orElseThrow(() -> new Refusal(Text.quoted(name) + " is no command; help lists them"));
+        return find(name).orElseThrow(() -> {
+            List<String> known = verbs.stream().map(Verb::name).toList();
+            return new Refusal(Text.quoted(name) + " is no command; "
+                    + Spelling.advice(name.toLowerCase(Locale.ROOT), known, "help lists them"));
+        });
+    }
+
+    /** Returns the command of this name, or else those that it misspells or joins to an argument. */
+    List<Verb> meantBy(String name) {
+        String lowerCase = name.toLowerCase(Locale.ROOT);
+        return find(name)
+                .map(List::of)
+                .orElseGet(() -> verbs.stream()
+                        .filter(verb ->
+                                lowerCase.startsWith(verb.name()) || Spelling.isOneSlipApart(lowerCase, verb.name()))
+                        .toList());
     }
 
     /** Returns the command that a line starts with. */

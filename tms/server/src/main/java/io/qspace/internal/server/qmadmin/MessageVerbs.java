@@ -1,5 +1,6 @@
 package io.qspace.internal.server.qmadmin;
 
+import io.qspace.api.Persistence;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.MessageCommand.Edit;
 import io.qspace.internal.port.MessageCommand.MessageSummary;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 
 /** The commands that choose messages, and those that list or change the chosen ones. */
 final class MessageVerbs {
-    private static final String ROW = "%-51s %8s %7s %9s %-10s %-19s %-19s %s";
+    private static final String ROW = "%-51s %8s %7s %9s %-10s %-10s %-19s %-19s %s";
 
     private static final Parameter<String> QUEUE = Parameter.optional("queue", Values::queueName);
     private static final Parameter<Boolean> NONE = Parameter.optional("none", MessageVerbs::none);
@@ -131,6 +132,7 @@ final class MessageVerbs {
                                     "Retries",
                                     "Length",
                                     "Delivery",
+                                    "Reply",
                                     "Available",
                                     "Expires",
                                     screen.verbose ? "Correlation id" : "")
@@ -149,6 +151,7 @@ final class MessageVerbs {
                         message.retries(),
                         message.bodyBytes(),
                         Values.persistence(message.persistent()),
+                        message.replyPersistence().map(MessageVerbs::quality).orElse("none"),
                         Times.shown(message.availableAt()),
                         message.expiresAt().map(Times::shown).orElse("none"),
                         message.correlationId()
@@ -156,6 +159,12 @@ final class MessageVerbs {
                                 .map(Filters::escape)
                                 .orElse(""))
                 .stripTrailing();
+    }
+
+    private static String quality(Persistence persistence) {
+        return persistence == Persistence.QUEUE_DEFAULT
+                ? "default"
+                : Values.persistence(persistence == Persistence.PERSISTENT);
     }
 
     private static Verb editing(

@@ -121,7 +121,7 @@ public final class Qmadmin {
     private void fail(String name, Place place, String problem) {
         failures++;
         screen.complain(place, problem);
-        language.find(name).ifPresent(verb -> {
+        language.meantBy(name).forEach(verb -> {
             if (verb.has(Trait.CHOOSES_SPACE)) {
                 context.close();
             } else if (verb.has(Trait.CHOOSES_MESSAGES)) {
