@@ -33,18 +33,23 @@ public final class Interpreter {
         default void comment(String line) {}
     }
 
-    private final Optional<SpaceSession> session;
+    private final Optional<Supplier<SpaceSession>> sessions;
     private final Listener listener;
     private Counts counts = Counts.NONE;
     private boolean ended;
 
-    private Interpreter(Optional<SpaceSession> session, Listener listener) {
-        this.session = session;
+    private Interpreter(Optional<Supplier<SpaceSession>> sessions, Listener listener) {
+        this.sessions = sessions;
         this.listener = listener;
     }
 
     public static Counts run(Lines script, SpaceSession session, Listener listener) throws IOException {
-        return new Interpreter(Optional.of(session), listener).read(script);
+        return run(script, () -> session, listener);
+    }
+
+    /** Asks for a session at each command, so that the caller need not keep one while it waits for the next. */
+    public static Counts run(Lines script, Supplier<SpaceSession> sessions, Listener listener) throws IOException {
+        return new Interpreter(Optional.of(sessions), listener).read(script);
     }
 
     /** Checks a script's syntax, which needs no space. */
@@ -99,11 +104,13 @@ public final class Interpreter {
             return;
         }
         List<Answer> answers;
+        Optional<SpaceSession> session = Optional.empty();
         try {
+            session = sessions.map(Supplier::get);
             answers = session.map(action.work()).orElse(List.of());
         } catch (QSpaceException | Refusal e) {
             Refusal refusal = e instanceof QSpaceException failure ? Refusal.of(failure) : (Refusal) e;
-            ended = !session.orElseThrow().isUsable();
+            ended = session.filter(SpaceSession::isUsable).isEmpty();
             String problem = place.get() + ": " + refusal.getMessage();
             report(Result.failed(number, echo, ended ? Status.LOST : Status.FAILED, refusal.answer(), problem));
             return;

@@ -14,14 +14,16 @@ import io.qspace.internal.mqsc.Result;
 import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.mqsc.ScriptText.Line;
 import io.qspace.internal.mqsc.Transcript;
+import io.qspace.internal.server.tool.Attachment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -77,6 +79,10 @@ final class MqscCommand implements Callable<Integer> {
     @Option(names = "--dump", description = "Print a script that recreates the space's definitions, as dmpmqcfg does.")
     private boolean dump;
 
+    private interface Script {
+        Optional<Line> next(boolean continued, Runnable beforeWaiting) throws IOException;
+    }
+
     @Override
     public Integer call() {
         if (dump && (verify || json || file != null)) {
@@ -92,35 +98,33 @@ final class MqscCommand implements Callable<Integer> {
         return Counts.NOT_RUN;
     }
 
+    /** Prints once the space is closed, since a slow reader of the output would keep everyone else out of it. */
     private int dump() {
-        return space.use(session -> {
-            Dump.write(session, this::print);
-            return Counts.ALL_DONE;
-        });
+        space.use(session -> {
+                    List<String> lines = new ArrayList<>();
+                    Dump.write(session, lines::add);
+                    return lines;
+                })
+                .forEach(this::print);
+        return Counts.ALL_DONE;
     }
 
     private int read() throws IOException {
         if (file != null) {
-            try (InputStream script = Files.newInputStream(file)) {
-                return interpret(Interpreter.Lines.of(ScriptText.of(script)), !quiet);
+            try (InputStream bytes = Files.newInputStream(file)) {
+                ScriptText text = ScriptText.of(bytes);
+                return interpret((continued, beforeWaiting) -> text.next(), !quiet);
             }
         }
         try (Terminal terminal = Terminal.open(console.surroundings(), "mqsc", Commands.keywords())) {
-            if (!terminal.interactive()) {
-                return interpret(
-                        Interpreter.Lines.of(
-                                ScriptText.of(console.surroundings().input())),
-                        !quiet);
-            }
-            AtomicInteger typed = new AtomicInteger();
+            ShellInput input = new ShellInput(terminal, console.surroundings().input());
             return interpret(
-                    continued -> terminal.readLine(continued ? "    + " : "mqsc> ")
-                            .map(text -> new Line(typed.incrementAndGet(), text, false, false)),
-                    false);
+                    (continued, beforeWaiting) -> input.read(continued ? "    + " : "mqsc> ", beforeWaiting),
+                    !quiet && !terminal.interactive());
         }
     }
 
-    private int interpret(Interpreter.Lines script, boolean echo) throws IOException {
+    private int interpret(Script script, boolean echo) throws IOException {
         if (json) {
             JsonListing listing = new JsonListing(console.surroundings());
             Counts counts = run(script, result -> list(result, listing), name -> {});
@@ -133,15 +137,14 @@ final class MqscCommand implements Callable<Integer> {
         return counts.exitCode();
     }
 
-    private Counts run(Interpreter.Lines script, Interpreter.Listener listener, Consumer<String> greeting)
-            throws IOException {
+    private Counts run(Script script, Interpreter.Listener listener, Consumer<String> greeting) throws IOException {
         if (verify) {
-            return Interpreter.verify(script, listener);
+            return Interpreter.verify(continued -> script.next(continued, () -> {}), listener);
         }
-        return space.use(session -> {
-            greeting.accept(session.identity().name());
-            return Interpreter.run(script, session, listener);
-        });
+        try (Attachment attached = new Attachment(space.url())) {
+            greeting.accept(attached.session().identity().name());
+            return Interpreter.run(continued -> script.next(continued, attached::letGo), attached::session, listener);
+        }
     }
 
     private void list(Result result, JsonListing listing) {

@@ -67,6 +67,7 @@ public final class Program {
                 .setOut(new PrintWriter(surroundings.output(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setExecutionStrategy(Program::execute)
+                .setParameterExceptionHandler(Program::reportMisuse)
                 .setExecutionExceptionHandler(Program::report);
     }
 
@@ -82,6 +83,19 @@ public final class Program {
                     "An argument is not text in this locale; set one that fits, such as LC_ALL=C.UTF-8");
         }
         return new CommandLine.RunLast().execute(parsed);
+    }
+
+    /** Only points to the help, which would push the problem off the screen, unless nothing at all was asked. */
+    private static int reportMisuse(CommandLine.ParameterException misuse, String[] arguments) {
+        CommandLine command = misuse.getCommandLine();
+        Console.complain(command, String.valueOf(misuse.getMessage()));
+        if (arguments.length == 0) {
+            command.usage(command.getErr());
+        } else {
+            CommandLine.UnmatchedArgumentException.printSuggestions(misuse, command.getErr());
+            command.getErr().println("See " + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return command.getCommandSpec().exitCodeOnInvalidInput();
     }
 
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {

@@ -1,17 +1,13 @@
 package io.qspace.internal.server;
 
-import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.mqsc.ScriptText.Line;
 import io.qspace.internal.server.qmadmin.Dialogue;
 import io.qspace.internal.server.qmadmin.Qmadmin;
 import io.qspace.internal.server.tool.Text;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -52,7 +48,8 @@ final class QmadminCommand implements Callable<Integer> {
             throw console.misuse("DEVICE is no URL, but the directory above a space's own");
         }
         try (Terminal terminal = Terminal.open(surroundings, "qmadmin", Qmadmin.commands())) {
-            int failures = Qmadmin.run(Path.of(directory), new Streams(terminal, surroundings.input(), console));
+            ShellInput input = new ShellInput(terminal, surroundings.input());
+            int failures = Qmadmin.run(Path.of(directory), new Streams(terminal, input, console));
             if (failures == 0 || terminal.interactive()) {
                 return Program.DONE;
             }
@@ -61,19 +58,7 @@ final class QmadminCommand implements Callable<Integer> {
         }
     }
 
-    private static final class Streams extends FilterInputStream implements Dialogue {
-        private final Terminal terminal;
-        private final Console console;
-        private @Nullable ScriptText script;
-        private Runnable beforeWaiting = () -> {};
-        private int typed;
-
-        Streams(Terminal terminal, InputStream input, Console console) {
-            super(input);
-            this.terminal = terminal;
-            this.console = console;
-        }
-
+    private record Streams(Terminal terminal, ShellInput input, Console console) implements Dialogue {
         @Override
         public boolean interactive() {
             return terminal.interactive();
@@ -81,24 +66,7 @@ final class QmadminCommand implements Callable<Integer> {
 
         @Override
         public Optional<Line> read(String prompt, Runnable beforeWaiting) throws IOException {
-            if (interactive()) {
-                beforeWaiting.run();
-                return terminal.readLine(Console.printable(prompt)).map(text -> new Line(++typed, text, false, false));
-            }
-            this.beforeWaiting = beforeWaiting;
-            if (script == null) {
-                script = ScriptText.of(this);
-            }
-            return script.next();
-        }
-
-        /** The script's reader calls this only when it has run out of lines. */
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            if (available() == 0) {
-                beforeWaiting.run();
-            }
-            return super.read(into, offset, length);
+            return input.read(prompt, beforeWaiting);
         }
 
         @Override

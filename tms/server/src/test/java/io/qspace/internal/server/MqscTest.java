@@ -9,7 +9,9 @@ import com.google.gson.JsonParser;
 import io.qspace.api.Envelope;
 import io.qspace.api.Queues;
 import io.qspace.se.QueueSpaceClient;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,9 +47,17 @@ class MqscTest {
                 .doesNotContain("def ql");
         shell.pipe("def ql(c)", "mqsc", home.resolve("missing")).expect(20);
         shell.run("mqsc", "-f", home.resolve("missing.mqsc"), space).expect(20);
-        shell.run("mqsc", "--unknown", space).expect(20);
         shell.run("mqsc").expect(20);
         assertThat(home.resolve("missing")).doesNotExist();
+    }
+
+    @Test
+    void aWrongCommandLineGetsItsCauseAndNotTheWholeHelp() {
+        Shell.Result result = shell.run("mqsc", "--unknown", space);
+
+        result.expect(20);
+        assertThat(result.errors().lines())
+                .containsExactly("qspace: Unknown option: '--unknown'", "See qspace mqsc --help");
     }
 
     @Test
@@ -88,6 +98,28 @@ class MqscTest {
         shell.pipe(dump, "mqsc").expect(0);
 
         assertThat(shell.pipe("DISPLAY QLOCAL(A) DESCR", "mqsc").expect(0)).contains("OTHER", "DESCR(für alle)");
+    }
+
+    @Test
+    void aStoppedSpaceIsFreeWhileTheShellWaitsForInput() throws Exception {
+        Process tool =
+                shell.apart("mqsc", "-e", space).redirectErrorStream(true).start();
+        try (BufferedReader output = tool.inputReader(UTF_8)) {
+            PrintWriter input = new PrintWriter(tool.getOutputStream(), true, UTF_8);
+            input.println("DEFINE QLOCAL(A)");
+            assertThat(output.lines().limit(2).toList()).endsWith("AMQ8006I: QSpace queue created.");
+
+            try (Owner owner = new Owner(space)) {
+                owner.put("A", "one");
+                input.println("DISPLAY QLOCAL(A) CURDEPTH");
+                input.close();
+
+                assertThat(output.lines().toList()).anyMatch(line -> line.contains("CURDEPTH(1)"));
+                assertThat(tool.waitFor()).isZero();
+            }
+        } finally {
+            tool.destroyForcibly();
+        }
     }
 
     @Test
