@@ -123,7 +123,8 @@ final class Catalog {
         String advice = QueueStatus.isTemporary(name)
                 ? "a temporary queue ends with the connection that made it"
                 : name.startsWith(RESERVED_PREFIX)
-                        ? "names that start with " + RESERVED_PREFIX + " belong to the space; choose another"
+                        ? "names that start with " + RESERVED_PREFIX
+                                + " belong to the space; check the spelling, or DEFINE it in MQSC if it is one of IBM MQ's"
                         : "check the name's spelling and case, define the queue, or add autoCreate=true to the URL";
         return new QSpaceException(
                 Reason.UNKNOWN_QUEUE,
