@@ -30,6 +30,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <netty.version>4.2.21.Final</netty.version>
     <skipTests>false</skipTests>
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>

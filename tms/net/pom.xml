@@ -20,7 +20,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
-      <version>4.2.21.Final</version>
+      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>io.qspace</groupId>
