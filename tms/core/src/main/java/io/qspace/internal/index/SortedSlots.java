@@ -10,7 +10,8 @@ import java.util.function.IntPredicate;
  * A sorted set of a table's slots, at four to eight bytes each: a list of short sorted arrays. The keys stay in the
  * table's columns and must not change while a slot is in the set.
  *
- * <p>Adding at the end and removing from the front, which is what a queue mostly does, need no search.
+ * <p>Adding at the end, and removing the first or the one after the last removed, need no search. That is what queues
+ * mostly do.
  */
 public final class SortedSlots {
     private static final int CHUNK_SLOTS = 256;
@@ -18,6 +19,10 @@ public final class SortedSlots {
     private final IntBinaryOperator order;
     private final List<Chunk> chunks = new ArrayList<>(0);
     private int size;
+
+    // Where the last removal was. Only a hint, which later changes may leave pointing anywhere.
+    private int hintChunk;
+    private int hintAt;
 
     /** Creates a set whose order compares two slots as a comparator does, and finds no two equal. */
     public SortedSlots(IntBinaryOperator order) {
@@ -31,6 +36,15 @@ public final class SortedSlots {
     /** Returns the lowest slot, or {@link Table#NONE}. */
     public int first() {
         return size == 0 ? Table.NONE : chunks.get(0).slots[0];
+    }
+
+    /** Returns a guess at the slot that will be removed next, or {@link Table#NONE}. */
+    public int likelyNext() {
+        if (hintChunk < chunks.size() && hintAt >= chunks.get(hintChunk).size) {
+            hintChunk++;
+            hintAt = 0;
+        }
+        return hintChunk < chunks.size() ? chunks.get(hintChunk).slots[hintAt] : Table.NONE;
     }
 
     /** Returns the lowest slot that passes a test, or {@link Table#NONE}. Every slot after it must pass too. */
@@ -66,7 +80,10 @@ public final class SortedSlots {
     public void remove(int slot) {
         int index = 0;
         int at = 0;
-        if (first() != slot) {
+        if (likelyNext() == slot) {
+            index = hintChunk;
+            at = hintAt;
+        } else if (first() != slot) {
             IntPredicate notBefore = other -> order.applyAsInt(other, slot) >= 0;
             index = firstChunkWhere(notBefore);
             at = index < chunks.size() ? chunks.get(index).firstIndexWhere(notBefore) : 0;
@@ -76,6 +93,8 @@ public final class SortedSlots {
         }
         chunks.get(index).remove(at);
         size--;
+        hintChunk = index;
+        hintAt = at;
         shrinkAround(index);
     }
 
@@ -112,6 +131,8 @@ public final class SortedSlots {
         if (chunk.size == 0) {
             chunks.remove(index);
         } else if (index > 0 && chunks.get(index - 1).size + chunk.size <= CHUNK_SLOTS / 2) {
+            hintChunk--;
+            hintAt += chunks.get(index - 1).size;
             chunks.get(index - 1).absorb(chunks.remove(index));
         } else if (index + 1 < chunks.size() && chunks.get(index + 1).size + chunk.size <= CHUNK_SLOTS / 2) {
             chunk.absorb(chunks.remove(index + 1));

@@ -21,7 +21,8 @@ public final class Segments {
     private static final Pattern NAME = Pattern.compile("[01][0-9]{9}\\.log");
     private static final String UNFINISHED = "segment.tmp";
     private static final int SMALLEST_BYTES = 256 * 1024;
-    private static final int ZEROS_BYTES = 64 * 1024;
+    /** One page. Linux caches a larger write in a larger unit, which makes every later sync of a part of it dearer. */
+    private static final int ZEROS_BYTES = 4096;
 
     private final Disk disk;
     private final UUID space;

@@ -171,8 +171,8 @@ public final class Entries {
 
     int find(EntryId id) {
         // Entries are mostly taken in the order in which they came.
-        int slot = byId.first();
-        if (slot != NONE && rows.compareTo(slot, id.body(), id.copy()) < 0) {
+        int slot = byId.likelyNext();
+        if (slot == NONE || rows.compareTo(slot, id.body(), id.copy()) != 0) {
             slot = firstFrom(id.body(), id.copy());
         }
         return slot != NONE && rows.compareTo(slot, id.body(), id.copy()) == 0 ? slot : NONE;
