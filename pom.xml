@@ -248,7 +248,27 @@
       <id>demo</id>
       <properties>
         <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- The linters would take longer than the demo does. -->
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration combine.self="override"/>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration combine.self="override"/>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration combine.self="override"/>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Runs the benchmark in place of the tests; itests/pom.xml has the rest. -->
