@@ -68,7 +68,7 @@ public final class Benchmark {
 
     private void countSyncs() throws Exception {
         for (String provider : List.of(QSPACE, ARTEMIS)) {
-            notes.add(new SyncCount(provider, run).describe());
+            note(new SyncCount(provider, run).describe());
         }
     }
 
@@ -151,7 +151,7 @@ public final class Benchmark {
                 if (restart[2] != depth) {
                     throw new IllegalStateException("The restart found " + restart[2] + " of " + depth + " messages");
                 }
-                notes.add("With %s in a 1 GiB heap, the first dequeue after a kill took %s s, and %s MiB were retained."
+                note("With %s in a 1 GiB heap, the first dequeue after a kill took %s s, and %s MiB were retained."
                         .formatted(name, Result.format(restart[0]), Result.format(restart[1])));
             }
             PathUtils.deleteDirectory(directory);
@@ -160,14 +160,13 @@ public final class Benchmark {
 
     private void idle() throws IOException {
         double[] percent = alone(run.resolve("idle"), "idle 10000 1000 10");
-        notes.add(
-                "Idle, the JVM used %s%% of a core with 10,000 queues and 1,000 waiting consumers, and %s%% with none."
-                        .formatted(Result.format(percent[1]), Result.format(percent[0])));
+        note("Idle, the JVM used %s%% of a core with 10,000 queues and 1,000 waiting consumers, and %s%% with none."
+                .formatted(Result.format(percent[1]), Result.format(percent[0])));
     }
 
     private void stalls() throws IOException {
         double[] figures = alone(run.resolve("stalls"), "stalls 100000 200000");
-        notes.add(
+        note(
                 "Of 200,000 durable moves on a queue 100,000 deep, through %.0f checkpoints: p50 %s \u00b5s, p99 %s \u00b5s, p99.9 %s \u00b5s, worst %s \u00b5s."
                         .formatted(
                                 figures[4],
@@ -217,6 +216,11 @@ public final class Benchmark {
         System.out.println(result);
     }
 
+    private void note(String remark) {
+        notes.add(remark);
+        System.out.println("- " + remark);
+    }
+
     private void write() throws IOException {
         String remarks = notes.stream().map(note -> "\n- " + note).collect(joining());
         Files.writeString(
@@ -224,6 +228,6 @@ public final class Benchmark {
                 results.stream().map(result -> "\n" + result).collect(joining("", Result.HEADER, "\n")) + remarks
                         + "\n");
         Files.writeString(run.resolve("performance.svg"), Chart.svg(results));
-        System.out.println(remarks + "\n\nThe table and its chart are in " + run);
+        System.out.println("The table and its chart are in " + run);
     }
 }

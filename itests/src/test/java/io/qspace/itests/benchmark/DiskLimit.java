@@ -25,7 +25,7 @@ final class DiskLimit {
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE)) {
-            // In small pieces: the kernel may cache a large write in large pages, each written back whole ever after.
+            // A page at a time, which leaves the later syncs cheapest.
             while (file.size() < (long) syncs * records.capacity()) {
                 file.write(ByteBuffer.allocate(4096));
             }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.awaitility.Awaitility;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
@@ -78,7 +79,9 @@ final class InWildFly implements AutoCloseable {
         WildFly wildFly = WildFly.install(directory, postgres.url());
         WebArchive application = ShrinkWrap.create(WebArchive.class).addClasses(Booker.class, Driver.class);
         if (provider.equals(Benchmark.QSPACE)) {
-            application.addClass(QSpaceQueues.class);
+            application
+                    .addClass(QSpaceQueues.class)
+                    .setManifest(new StringAsset("Dependencies: deployment.qspace.rar\n"));
         } else {
             wildFly.configure(ARTEMIS_SCRIPT);
         }
