@@ -23,6 +23,18 @@
       <version>${netty.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Makes the tests' certificates. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.qspace</groupId>
       <artifactId>qspace-core</artifactId>
       <version>${project.version}</version>
@@ -33,6 +45,22 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>io/qspace/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The jar for the RAR. Applications see the RAR's classes ahead of their own, so its Netty is renamed. -->
         <artifactId>maven-shade-plugin</artifactId>
