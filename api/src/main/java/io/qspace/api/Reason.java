@@ -63,7 +63,9 @@ public enum Reason {
     /** The message is a request, or asks for reports, and names no reply queue. */
     MISSING_REPLY_QUEUE(2027),
     /** The message is persistent, and its queue is a temporary dynamic one. */
-    PERSISTENCE_NOT_ALLOWED(2048);
+    PERSISTENCE_NOT_ALLOWED(2048),
+    /** No instance of a cluster queue could be chosen: no full repository has answered, or the workload exit failed. */
+    CLUSTER_UNRESOLVED(2189);
 
     private final int code;
 

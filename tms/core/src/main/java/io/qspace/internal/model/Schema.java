@@ -136,6 +136,7 @@ public final class Schema {
         Stream.of(
                         InertAttributes.of(kind),
                         TuxedoAttributes.of(kind),
+                        ClusterAttributes.of(kind),
                         TlsAttributes.of(kind),
                         effective,
                         List.<Attribute<?>>of(ObjectAttributes.DESCR))
