@@ -35,6 +35,7 @@ public abstract class Adapter implements ResourceAdapter {
 
     private final Spaces spaces = new Spaces();
     private final Declarations declarations = new Declarations(spaces);
+    private final LateRollbacks lateRollbacks = new LateRollbacks(this);
     private final List<Activation> activations = new CopyOnWriteArrayList<>();
     private volatile @Nullable Running running;
     private volatile Runnable unregister = () -> {};
@@ -148,6 +149,19 @@ public abstract class Adapter implements ResourceAdapter {
 
     Spaces spaces() {
         return spaces;
+    }
+
+    LateRollbacks lateRollbacks() {
+        return lateRollbacks;
+    }
+
+    /** Runs a task that ends when the adapter stops, at the latest. */
+    void inBackground(Runnable task) {
+        Running now = running;
+        if (now == null) {
+            throw new RejectedExecutionException("the adapter is not running");
+        }
+        LongWork.schedule(now.context().getWorkManager(), task, () -> {});
     }
 
     Settings settings() {

@@ -9,6 +9,8 @@ import io.qspace.internal.delivery.Backoff;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.XaErrors;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -43,6 +45,10 @@ class ContainerResource implements SpaceResource {
     private final LinkSlot slot;
     private final WhenDown whenDown;
     private final EndedBranches ended = new EndedBranches();
+
+    /** The branches that this resource may have prepared, and has not been told to finish. */
+    private final Set<BranchId> voted = ConcurrentHashMap.newKeySet();
+
     private volatile int timeoutSeconds;
     private volatile boolean scanned;
     private volatile boolean committed;
@@ -118,7 +124,19 @@ class ContainerResource implements SpaceResource {
 
     @Override
     public int prepare(Xid xid) throws XAException {
-        return call(resource -> resource.prepare(xid));
+        try {
+            int vote = call(resource -> resource.prepare(xid));
+            if (vote == XA_OK) {
+                voted.add(BranchId.of(xid));
+            }
+            return vote;
+        } catch (XAException e) {
+            // It may be only the answer that was lost.
+            if (e.errorCode == XAException.XAER_RMFAIL) {
+                voted.add(BranchId.of(xid));
+            }
+            throw e;
+        }
     }
 
     /** A one-phase commit is never sent again: if the branch were gone, that would not tell which way it went. */
@@ -127,15 +145,24 @@ class ContainerResource implements SpaceResource {
         if (onePhase) {
             run(resource -> resource.commit(xid, true));
         } else {
+            voted.remove(BranchId.of(xid));
             insist("commit " + BranchId.of(xid), whenDown, resource -> resource.commit(xid, false));
         }
         committed = true;
     }
 
-    /** Never waits, since recovery rolls back whatever no coordinator remembers. */
+    /** Never waits, since the adapter goes on trying, and recovery rolls back whatever no coordinator remembers. */
     @Override
     public void rollback(Xid xid) throws XAException {
-        insist("roll back", WhenDown.REPORT, resource -> resource.rollback(xid));
+        boolean prepared = voted.remove(BranchId.of(xid));
+        try {
+            insist("roll back", WhenDown.REPORT, resource -> resource.rollback(xid));
+        } catch (XAException e) {
+            if (prepared && e.errorCode == XAException.XAER_RMFAIL) {
+                slot.adapter().lateRollbacks().add(slot.url(), BranchId.of(xid));
+            }
+            throw e;
+        }
     }
 
     @Override

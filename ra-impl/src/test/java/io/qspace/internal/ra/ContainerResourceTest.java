@@ -134,6 +134,19 @@ class ContainerResourceTest extends AdapterFixture {
     }
 
     @Test
+    void aRollbackThatFoundTheSpaceDownIsMadeWhenItIsBack() throws Exception {
+        XAResource resource = connection(factory(adapterWithItsVolumeGone())).getXAResource();
+        assertCode(XAException.XAER_RMFAIL, () -> resource.prepare(xid));
+        assertCode(XAException.XAER_RMFAIL, () -> resource.rollback(xid));
+
+        mountVolume();
+
+        Server.await(() -> resource.recover(TMSTARTRSCAN).length == 0);
+        outside = connect(url);
+        assertThat(outside.depth("OUT")).isZero();
+    }
+
+    @Test
     void otherCoordinatorsWaitInRecoverUntilTheSpaceIsBack() throws Exception {
         XAResource resource = waitingResource(adapterWithItsVolumeGone());
         FutureTask<Xid[]> scan = blocked(() -> resource.recover(TMSTARTRSCAN | TMENDRSCAN));
