@@ -65,7 +65,10 @@ public enum Reason {
     /** The message is persistent, and its queue is a temporary dynamic one. */
     PERSISTENCE_NOT_ALLOWED(2048),
     /** No instance of a cluster queue could be chosen: no full repository has answered, or the workload exit failed. */
-    CLUSTER_UNRESOLVED(2189);
+    CLUSTER_UNRESOLVED(2189),
+
+    /** The user name or password is wrong, a channel's rules refuse the caller, or the user lacks a right. */
+    NOT_AUTHORIZED(2035);
 
     private final int code;
 

@@ -2,6 +2,7 @@ package io.qspace.internal.embedded;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -35,11 +36,11 @@ final class EmbeddedSpace implements Space {
     }
 
     @Override
-    public SpaceSession openSession(String principal) {
+    public SpaceSession openSession(Caller caller) {
         if (closed.get()) {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");
         }
-        return shared.openSession(principal, url.autoCreate(), asTool);
+        return shared.openSession(caller, url.autoCreate(), asTool);
     }
 
     @Override

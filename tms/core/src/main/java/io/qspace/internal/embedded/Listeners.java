@@ -2,6 +2,7 @@ package io.qspace.internal.embedded;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.qspace.internal.port.Sessions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ final class Listeners {
 
     private Listeners() {}
 
-    static Closeable start(Path directory, SpaceListener.Sessions sessions) {
+    static Closeable start(Path directory, Sessions sessions) {
         try {
             Optional<SpaceListener> listener = ServiceLoader.load(SpaceListener.class, Listeners.class.getClassLoader())
                     .findFirst();

@@ -9,6 +9,7 @@ import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Segments;
 import io.qspace.internal.mqsc.CommandServer;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
@@ -85,10 +86,10 @@ final class SharedEngine {
     }
 
     /** Opens a session, which is a user until it is closed. */
-    SpaceSession openSession(String principal, boolean autoCreate, boolean asTool) {
+    SpaceSession openSession(Caller caller, boolean autoCreate, boolean asTool) {
         Engine working = acquire(Optional.empty(), asTool);
         try {
-            return working.openSession(principal, autoCreate, this::release);
+            return working.openSession(caller, autoCreate, this::release);
         } catch (RuntimeException e) {
             release();
             throw e;
@@ -114,7 +115,12 @@ final class SharedEngine {
      * A guest is no user, so that a tool cannot keep the owner from stopping. The owner holds the mutex while it waits
      * for the listener's threads, and interrupts those that wait here.
      */
-    private SpaceSession openGuestSession(String principal, boolean autoCreate) {
+    private SpaceSession openGuestSession(Caller caller, boolean autoCreate) {
+        // Outside the mutex, since a password takes long to check.
+        return engineForGuest().openSession(caller, autoCreate, () -> {});
+    }
+
+    private Engine engineForGuest() {
         try {
             mutex.lockInterruptibly();
         } catch (InterruptedException e) {
@@ -125,7 +131,7 @@ final class SharedEngine {
             if (users == 0) {
                 throw new QSpaceException(Reason.UNAVAILABLE, "The space in " + directory + " was closed; try again");
             }
-            return workingEngine(Optional.empty(), false).openSession(principal, autoCreate, () -> {});
+            return workingEngine(Optional.empty(), false);
         } finally {
             mutex.unlock();
         }
@@ -154,7 +160,7 @@ final class SharedEngine {
 
     private Engine served(Engine working) {
         if (owner && commandServer == null) {
-            commandServer = CommandServer.start(principal -> working.openSession(principal, false, () -> {}));
+            commandServer = CommandServer.start(caller -> working.openSession(caller, false, () -> {}));
         }
         return working;
     }

@@ -1,17 +1,12 @@
 package io.qspace.internal.embedded;
 
-import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.Sessions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Lets other processes reach a space while its owner has it open. Found by {@link java.util.ServiceLoader}. */
 public interface SpaceListener {
-    /** Opens sessions that, unlike the owner's own, do not keep the space open. */
-    interface Sessions {
-        SpaceSession open(String principal, boolean autoCreate);
-    }
-
     /**
      * Starts to serve a space whose directory the caller has locked. Closing the result interrupts the calls in
      * progress, closes the sessions and removes whatever was created.

@@ -3,6 +3,7 @@ package io.qspace.internal.memory;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceProvider;
@@ -30,11 +31,11 @@ public final class MemorySpaceProvider implements SpaceProvider {
             }
 
             @Override
-            public SpaceSession openSession(String principal) {
+            public SpaceSession openSession(Caller caller) {
                 if (closed) {
                     throw new QSpaceException(Reason.CLOSED, "The client of " + url + " was closed; open another");
                 }
-                return engine.openSession(principal, url.autoCreate(), () -> {});
+                return engine.openSession(caller, url.autoCreate(), () -> {});
             }
 
             @Override

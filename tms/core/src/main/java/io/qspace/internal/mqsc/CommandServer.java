@@ -8,6 +8,7 @@ import io.qspace.api.Match;
 import io.qspace.api.MessageTypes;
 import io.qspace.api.QSpaceException;
 import io.qspace.internal.model.BuiltIns;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
@@ -40,20 +41,20 @@ public final class CommandServer implements Closeable {
     private static final String INTERRUPTED = "This request was interrupted and is not run again. "
             + "Some or all of its commands may have been run; see with DISPLAY, or in the audit trail.";
 
-    private final Function<String, SpaceSession> sessions;
+    private final Function<Caller, SpaceSession> sessions;
     private final SpaceSession session;
     private final Thread thread;
     private final CountDownLatch closing = new CountDownLatch(1);
     private volatile @Nullable QueueReader waiting;
 
-    private CommandServer(Function<String, SpaceSession> sessions) {
+    private CommandServer(Function<Caller, SpaceSession> sessions) {
         this.sessions = sessions;
-        this.session = sessions.apply("command server");
+        this.session = sessions.apply(Caller.ofSpace("command server"));
         this.thread = Daemons.create("qspace-commands-" + session.identity().name(), this::serve);
     }
 
-    /** Starts to serve a space, given the way to open a session for a principal. Those must not keep it open. */
-    public static CommandServer start(Function<String, SpaceSession> sessions) {
+    /** Starts to serve a space, given the way to open a session for a caller. Those must not keep it open. */
+    public static CommandServer start(Function<Caller, SpaceSession> sessions) {
         CommandServer server = new CommandServer(sessions);
         server.thread.start();
         return server;
@@ -139,7 +140,7 @@ public final class CommandServer implements Closeable {
             String problem = "A reply or report is no command, and is not run.";
             return new Report(problem + "\n", Counts.NOT_RUN, List.of(problem));
         }
-        try (SpaceSession asSender = sessions.apply(request.sender())) {
+        try (SpaceSession asSender = sessions.apply(Caller.onBehalfOf(request.sender()))) {
             ScriptText script = request.envelope().isText()
                     ? ScriptText.of(request.text())
                     : ScriptText.of(new ByteArrayInputStream(request.bytes()));

@@ -4,6 +4,7 @@ import io.qspace.api.QueueDefinition;
 import io.qspace.internal.model.BuiltIns;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An administrative request. Every tool and annotation translates to these. A change is durable when the call returns
@@ -27,6 +28,11 @@ public sealed interface Command<R>
 
     /** Gives a command's result its type. */
     R result(Object value);
+
+    /** Returns what lets a caller who is no administrator give this command, if the checks have no rule of their own for it. */
+    default Optional<Right> right() {
+        return Optional.empty();
+    }
 
     /** A command that answers with the state of one queue. */
     sealed interface OnQueue extends Command<QueueStatus>

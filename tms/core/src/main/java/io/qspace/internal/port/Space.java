@@ -20,11 +20,16 @@ public interface Space extends AutoCloseable {
     SpaceIdentity identity();
 
     /** Opens a session. If the space had stopped after a disk error, it is first reopened and recovered. */
-    SpaceSession openSession(String principal);
+    SpaceSession openSession(Caller caller);
+
+    /** Opens a session for someone who offers no password. */
+    default SpaceSession openSession(String user) {
+        return openSession(Caller.local(user));
+    }
 
     /** Opens a session for the user who runs this JVM. */
     default SpaceSession openSession() {
-        return openSession(System.getProperty("user.name", ""));
+        return openSession(Caller.ofThisProcess());
     }
 
     /** Gives up this hold. Sessions opened through it work on until they are closed. Harmless when repeated. */

@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.internal.log.Log;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -130,9 +131,14 @@ public final class Engine implements Closeable {
     }
 
     /** Opens a session that runs {@code onClose} once it has been closed. */
-    public SpaceSession openSession(String principal, boolean autoCreate, Runnable onClose) {
+    public SpaceSession openSession(Caller caller, boolean autoCreate, Runnable onClose) {
         guard.requireWorking();
-        return new LocalSession(this, principal, autoCreate, onClose);
+        return new LocalSession(this, caller.user(), autoCreate, onClose);
+    }
+
+    /** The same for someone who has the files. */
+    public SpaceSession openSession(String user, boolean autoCreate, Runnable onClose) {
+        return openSession(Caller.local(user), autoCreate, onClose);
     }
 
     /** Does what time has made due, and returns when there will be more. */

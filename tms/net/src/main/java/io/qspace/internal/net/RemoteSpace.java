@@ -3,6 +3,7 @@ package io.qspace.internal.net;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -39,13 +40,13 @@ final class RemoteSpace implements Space {
     }
 
     @Override
-    public SpaceSession openSession(String principal) {
+    public SpaceSession openSession(Caller caller) {
         if (closed) {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");
         }
         SpaceSession session;
         try {
-            session = connect(url, principal);
+            session = connect(url, caller.user());
         } catch (IOException e) {
             throw unavailable("its owner does not answer: " + e.getMessage());
         }

@@ -3,9 +3,10 @@ package io.qspace.internal.net;
 import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
-import io.qspace.internal.embedded.SpaceListener.Sessions;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class ServedSession {
             throw new QSpaceException(
                     Reason.UNKNOWN_SPACE, "This socket serves the space in %s, not %s".formatted(directory, wanted));
         }
-        SpaceSession opened = sessions.open(principal, autoCreate);
+        SpaceSession opened = sessions.open(Caller.local(principal), autoCreate);
         session = opened;
         return opened.identity();
     }

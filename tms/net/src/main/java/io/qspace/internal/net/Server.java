@@ -2,7 +2,7 @@ package io.qspace.internal.net;
 
 import io.netty.channel.Channel;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
-import io.qspace.internal.embedded.SpaceListener.Sessions;
+import io.qspace.internal.port.Sessions;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
