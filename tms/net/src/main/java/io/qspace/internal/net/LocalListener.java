@@ -3,6 +3,7 @@ package io.qspace.internal.net;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.internal.embedded.SpaceListener;
+import io.qspace.internal.port.Sessions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
