@@ -8,6 +8,7 @@ import static io.qspace.internal.model.ObjectAttributes.SELECTOR;
 
 import io.qspace.api.Delivery;
 import io.qspace.internal.model.Definition;
+import io.qspace.internal.port.Address;
 import io.qspace.internal.selector.Selector;
 import java.util.BitSet;
 import java.util.List;
@@ -34,9 +35,8 @@ public final class Subscription {
 
     /** Returns the name or address of a subscription's queue. */
     public static String addressOf(Definition subscription) {
-        String space = subscription.get(DESTQMGR);
-        boolean own = space.isEmpty() || subscription.get(DESTCLAS).equals("MANAGED");
-        return own ? subscription.get(DEST) : "queue://" + space + "/" + subscription.get(DEST);
+        String space = subscription.get(DESTCLAS).equals("MANAGED") ? "" : subscription.get(DESTQMGR);
+        return Address.ofQueue(space, subscription.get(DEST)).toString();
     }
 
     public long id() {

@@ -7,6 +7,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes;
+import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ObjectCommand.ObjectReport;
 import io.qspace.internal.port.Scope;
@@ -102,7 +103,7 @@ final class Enqueuer {
 
     private Optional<Definition> definition() {
         return Stream.of(ObjectKind.LOCAL_QUEUE, ObjectKind.ALIAS_QUEUE, ObjectKind.REMOTE_QUEUE)
-                .flatMap(kind -> space.find(kind, queue.replaceFirst("^queue://[^/]*/", "")).stream())
+                .flatMap(kind -> space.find(kind, Address.parse(queue).name()).stream())
                 .map(ObjectReport::definition)
                 .findFirst();
     }
