@@ -13,6 +13,8 @@ import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
+import io.qspace.internal.store.ReplicaFiles;
+import io.qspace.internal.store.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +54,9 @@ final class SharedEngine {
 
     static void requireSpaceIn(Path directory) throws IOException {
         LocalDisk disk = new LocalDisk(directory);
+        if (Files.isDirectory(directory)) {
+            ReplicaFiles.refuseMember(disk);
+        }
         if (!Files.isDirectory(directory) || !(CheckpointFile.exists(disk) || Segments.holdRecords(disk))) {
             throw new QSpaceException(
                     Reason.UNKNOWN_SPACE,
@@ -149,7 +154,8 @@ final class SharedEngine {
                 closeEngine();
                 requireSpaceIn(directory);
             }
-            Engine opened = Engine.open(Environment.on(new LocalDisk(directory)), name.orElseGet(this::defaultName));
+            Engine opened = Engine.open(
+                    Environment.on(new LocalDisk(directory)), name.orElseGet(() -> Storage.defaultName(directory)));
             opened.startHousekeeping();
             engine = opened;
             return served(opened);
@@ -180,11 +186,6 @@ final class SharedEngine {
             lock.promote();
             owner = true;
         }
-    }
-
-    private String defaultName() {
-        String name = String.valueOf(directory.getFileName()).replaceAll("[^\\p{L}\\p{Nd}._%-]", "_");
-        return name.substring(0, Math.min(name.length(), 127));
     }
 
     /** What was acknowledged is durable already, so a failure here costs only a longer recovery. */

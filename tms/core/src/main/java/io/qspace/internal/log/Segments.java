@@ -163,6 +163,13 @@ public final class Segments {
         open(number, false).close();
     }
 
+    /** Blanks the rest of a segment, in a log that is not open. */
+    public void eraseFrom(Position position) throws IOException {
+        try (Open segment = open(position.segment(), true)) {
+            erase(segment.file(), position.offset(), segment.scanner().endOfData(position.offset()));
+        }
+    }
+
     /** Returns a reader of this log's records. */
     public RecordReader reader() {
         return new RecordReader(number -> open(number, false));
@@ -212,7 +219,7 @@ public final class Segments {
                 .toList();
     }
 
-    static String nameOf(int number) {
+    public static String nameOf(int number) {
         String digits = Integer.toString(number);
         return "0".repeat(10 - digits.length()) + digits + SUFFIX;
     }

@@ -71,6 +71,7 @@ final class Administration {
     }
 
     Command.InDoubt inDoubt() {
+        engine.journal.confirm();
         return engine.guard.call(() -> new Command.InDoubt(engine.state.inDoubt().stream()
                 .filter(branch -> !engine.state.isInherited(branch.prepared().unit()))
                 .map(branch -> status(branch.prepared(), branch.outcome()))

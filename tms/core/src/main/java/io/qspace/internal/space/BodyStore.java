@@ -62,21 +62,23 @@ final class BodyStore {
         journal.flushIfLarge();
     }
 
-    private void append(long number, byte[] record) {
-        bodies.place(new Stored(number, journal.appendBytes(record).location(), record.length));
+    /** Appends a body that has no user yet, or a copy of one. Under the lock. */
+    void append(long number, byte[] record) {
+        bodies.place(new Stored(number, journal.appendBody(record).location(), record.length));
     }
 
-    private Optional<Fields> read(long number) {
+    /** Reads a body's record. Empty if it has been freed. */
+    Optional<byte[]> readRecord(long number) {
         byte[] cached = cache.get(number);
         if (cached != null) {
-            return Optional.of(Fields.of(cached));
+            return Optional.of(cached);
         }
         Optional<Stored> body = locate(number);
         while (body.isPresent()) {
             try {
                 byte[] record = log.read(body.get().location(), body.get().size(), body.get()::matches);
                 cache.put(number, record);
-                return Optional.of(Fields.of(record));
+                return Optional.of(record);
             } catch (IOException | QSpaceException e) {
                 // The segment may have been reclaimed under us, which is no fault.
                 Optional<Stored> now = locate(number);
@@ -87,6 +89,10 @@ final class BodyStore {
             }
         }
         return Optional.empty();
+    }
+
+    private Optional<Fields> read(long number) {
+        return readRecord(number).map(Fields::of);
     }
 
     private Optional<Stored> locate(long number) {

@@ -61,9 +61,9 @@ public final class Engine implements Closeable {
     private final Log log;
 
     private final Worker maintenance;
-    private boolean reclaimFailing;
 
-    private Engine(Storage storage) {
+    /** Makes an engine that is yet to {@link #recover}. A replica's leader has its own ways to keep records. */
+    public Engine(Storage storage, RecordLog records, Snapshots snapshots) {
         this.storage = storage;
         Environment environment = storage.environment();
         identity = storage.identity();
@@ -74,7 +74,7 @@ public final class Engine implements Closeable {
         timers = new Worker(clock, guard);
         maintenance = new Worker(clock, guard);
         room = new Room(guard, maintenance, storage, this::reclaim);
-        journal = new Journal(guard, log, state, room::noteAppend);
+        journal = new Journal(guard, log, records, state, room::noteAppend);
         numbers = new Numbers(journal, state, identity.incarnation());
         BodyCache cache = new BodyCache(environment.cacheBytes());
         store = new BodyStore(guard, journal, log, state.bodies(), cache);
@@ -93,7 +93,7 @@ public final class Engine implements Closeable {
         units = new Units(journal, state, numbers, pendingKeys, holds, clock);
         rollbacks = new Rollbacks(this);
         branches = new Branches(this);
-        reclaimer = new Reclaimer(this);
+        reclaimer = new Reclaimer(storage, guard, room, journal, store, snapshots);
         state.listen(new Wakeups(this, cache));
     }
 
@@ -101,15 +101,8 @@ public final class Engine implements Closeable {
     public static Engine open(Environment environment, String nameIfNew) throws IOException {
         Storage storage = Storage.open(environment, nameIfNew);
         try {
-            Engine engine = new Engine(storage);
-            engine.numbers.reserve();
-            engine.guard.run(engine.branches::restore);
-            engine.guard.run(engine::watchQueues);
-            engine.rollbacks.afterCrash();
-            engine.room.replenish();
-            if (storage.state().isDeliveryPaused()) {
-                LOG.log(WARNING, "Delivery from space " + storage.identity().name() + " is paused; run qspace resume");
-            }
+            Engine engine = new Engine(storage, new LocalRecordLog(storage.log()), Snapshots.NONE);
+            engine.recover();
             return engine;
         } catch (RuntimeException e) {
             storage.log().close();
@@ -117,9 +110,21 @@ public final class Engine implements Closeable {
         }
     }
 
+    /** Takes over what the last engine left unfinished, on this member or another. */
+    public void recover() {
+        numbers.reserve();
+        guard.run(branches::restore);
+        guard.run(this::watchQueues);
+        rollbacks.afterCrash();
+        room.replenish();
+        if (state.isDeliveryPaused()) {
+            LOG.log(WARNING, "Delivery from space " + identity.name() + " is paused; run qspace resume");
+        }
+    }
+
     public void startHousekeeping() {
         timers.start("qspace-timers-" + identity.name(), this::tickAndYield);
-        maintenance.start("qspace-reclaim-" + identity.name(), this::reclaimOrWarn);
+        maintenance.start("qspace-reclaim-" + identity.name(), reclaimer::reclaimOrWarn);
     }
 
     public SpaceIdentity identity() {
@@ -168,6 +173,16 @@ public final class Engine implements Closeable {
         reclaimer.checkpoint();
     }
 
+    /** Returns the record of a body that a unit keeps alive, for the other replicas. */
+    public byte[] bodyOf(long number) {
+        return store.readRecord(number).orElseThrow();
+    }
+
+    /** Refuses all further work, in these words, because another replica may have taken over. */
+    public void resign(String why) {
+        guard.stop(why, null);
+    }
+
     /** Stops the space and seals its log. What is not committed or prepared by now is undone. */
     @Override
     public void close() throws IOException {
@@ -212,19 +227,5 @@ public final class Engine implements Closeable {
         } catch (QSpaceException e) {
             LOG.log(WARNING, "Space " + identity.name() + " closes without its last events", e);
         }
-    }
-
-    /** Commits can go on while reclaiming fails, so that is tried again and is no reason to stop. */
-    private long reclaimOrWarn() {
-        try {
-            reclaim();
-            reclaimFailing = false;
-        } catch (IOException e) {
-            if (!reclaimFailing) {
-                LOG.log(WARNING, "Space " + identity.name() + " cannot reclaim disk space, and will keep trying", e);
-            }
-            reclaimFailing = true;
-        }
-        return Times.NEVER;
     }
 }

@@ -97,7 +97,7 @@ final class Guard {
         return stop("Space " + spaceName + " is closed; open a new connection", null);
     }
 
-    private boolean stop(String message, @Nullable Throwable cause) {
+    boolean stop(String message, @Nullable Throwable cause) {
         return call(() -> {
             if (stopped != null) {
                 return false;

@@ -5,14 +5,14 @@ import io.qspace.api.Reason;
 import io.qspace.internal.log.Log;
 import io.qspace.internal.log.Position;
 import io.qspace.internal.record.LogRecord;
-import io.qspace.internal.record.RecordCodec;
 import io.qspace.internal.state.SpaceState;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes records from append, through the disk, to the state, in log order. Nothing is applied before it is durable.
+ * Takes records from append, through the {@link RecordLog}, to the state, in log order. Nothing is applied before it is durable.
  *
  * <p>A caller appends under the lock and gets a ticket, then leaves the lock to {@link #await} it. Whoever comes back
  * first applies every record that is durable by then, its own or not.
@@ -23,16 +23,22 @@ final class Journal {
 
     private final Guard guard;
     private final Log log;
+    private final RecordLog records;
     private final SpaceState state;
     private final Queue<Pending> pending = new ArrayDeque<>();
     private final Runnable afterAppend;
     private volatile long applied;
 
-    private record Pending(Position position, Runnable effect) {}
+    /** What an effect threw, after which the state is fit for nothing. */
+    private @Nullable Throwable breakage;
 
-    Journal(Guard guard, Log log, SpaceState state, Runnable afterAppend) {
+    /** A record, and where the local log ended before it. */
+    private record Pending(long ticket, Position from, Runnable effect) {}
+
+    Journal(Guard guard, Log log, RecordLog records, SpaceState state, Runnable afterAppend) {
         this.guard = guard;
         this.log = log;
+        this.records = records;
         this.state = state;
         this.afterAppend = afterAppend;
     }
@@ -44,24 +50,35 @@ final class Journal {
 
     /** Under the lock. The effect applies the record, and does whatever must happen in the same instant. */
     long append(LogRecord record, Runnable effect) {
-        Position position = appendBytes(RecordCodec.encode(record));
-        pending.add(new Pending(position, effect));
-        return position.sequence();
+        guard.requireWorking();
+        Position from = log.end();
+        long ticket = records.append(record);
+        pending.add(new Pending(ticket, from, effect));
+        afterAppend.run();
+        return ticket;
     }
 
-    /** Appends what has no effect by itself, as a body has none. Under the lock. */
-    Position appendBytes(byte[] bytes) {
+    /** Appends a body to the local log. It has no effect by itself. Under the lock. */
+    Position appendBody(byte[] bytes) {
         guard.requireWorking();
         Position position = log.append(bytes);
         afterAppend.run();
         return position;
     }
 
-    /** Runs an effect that concerns nothing durable. Under the lock. */
+    /** Runs an effect that concerns nothing durable, and returns a ticket. Under the lock. */
     long applyNow(Runnable effect) {
         guard.requireWorking();
         apply(effect);
-        return DONE;
+        return records.fence();
+    }
+
+    /** Throws if another engine may have taken the space over, which would make an answer from this state stale. */
+    void confirm() {
+        long fence = records.fence();
+        if (fence != DONE) {
+            write(() -> records.sync(fence));
+        }
     }
 
     /** Appends a record and awaits it. */
@@ -75,7 +92,9 @@ final class Journal {
             return;
         }
         try {
-            log.sync(ticket);
+            records.sync(ticket);
+            // A shared log leaves the bodies unwritten.
+            log.flushIfLarge();
         } catch (IOException | RuntimeException e) {
             guard.fail(e);
             throw outcomeUnknown(e);
@@ -85,9 +104,15 @@ final class Journal {
         }
     }
 
+    /** Returns once the local log is durable up to a position, and any records in it are applied. */
+    void awaitLocalLog(Position end) {
+        write(() -> log.sync(end.sequence() - 1));
+        guard.run(this::applyDurable);
+    }
+
     /** Hands a record to the operating system without waiting for the disk. */
     void flush(long ticket) {
-        write(() -> log.flush(ticket));
+        write(() -> records.flush(ticket));
     }
 
     void flushIfLarge() {
@@ -96,15 +121,26 @@ final class Journal {
 
     /** Returns where the records begin that the state has not seen. Under the lock. */
     Position firstUnapplied() {
-        return pending.isEmpty() ? log.end() : pending.element().position();
+        return pending.isEmpty() ? log.end() : pending.element().from();
+    }
+
+    /** Applies the records up to a durable ticket, for a checkpoint. Under the lock. */
+    void settle(long ticket) {
+        if (breakage != null) {
+            throw outcomeUnknown(breakage);
+        }
+        applyThrough(ticket);
     }
 
     private void applyDurable() {
-        long synced = log.synced();
-        while (!pending.isEmpty() && pending.element().position().sequence() <= synced) {
+        applyThrough(records.synced());
+    }
+
+    private void applyThrough(long ticket) {
+        while (!pending.isEmpty() && pending.element().ticket() <= ticket) {
             Pending next = pending.remove();
             apply(next.effect());
-            applied = next.position().sequence();
+            applied = next.ticket();
         }
     }
 
@@ -112,6 +148,7 @@ final class Journal {
         try {
             effect.run();
         } catch (RuntimeException | Error e) {
+            breakage = e;
             guard.fail(e);
             throw outcomeUnknown(e);
         }

@@ -27,6 +27,10 @@ final class LiveFiles {
 
     Findings verify() {
         try {
+            if (engine.storage.replica()) {
+                // Only its checkpoint says which bodies a replica needs.
+                engine.checkpoint();
+            }
             return engine.reclaimer.keepingSegments(
                     () -> Verifier.verifyRunning(engine.storage.environment(), log::synced));
         } catch (IOException e) {

@@ -192,6 +192,7 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public Outcome outcome(UnitId unit) {
+        engine.journal.confirm();
         return whileUsable(() -> engine.units.outcomeOf(unit.value()));
     }
 
@@ -315,9 +316,19 @@ final class LocalSession implements SpaceSession {
     private <T> T xa(Guard.Action<T, XAException> call) throws XAException {
         try {
             requireUsable();
-            return call.perform();
+            return confirmingRefusal(call);
         } catch (RuntimeException e) {
             throw XaErrors.unreachable(e);
+        }
+    }
+
+    /** A deposed leader does not know the branches of the next, and a coordinator takes NOTA to mean "finished". */
+    private <T> T confirmingRefusal(Guard.Action<T, XAException> call) throws XAException {
+        try {
+            return call.perform();
+        } catch (XAException refusal) {
+            engine.journal.confirm();
+            throw refusal;
         }
     }
 

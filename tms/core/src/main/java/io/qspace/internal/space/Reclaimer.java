@@ -1,6 +1,7 @@
 package io.qspace.internal.space;
 
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -9,6 +10,8 @@ import io.qspace.internal.log.Position;
 import io.qspace.internal.log.Segments;
 import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.Checkpoint;
+import io.qspace.internal.state.SpaceState;
+import io.qspace.internal.store.Storage;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,13 +30,20 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 final class Reclaimer {
     private static final System.Logger LOG = System.getLogger(Reclaimer.class.getName());
 
-    private final Engine engine;
+    private final Storage storage;
+    private final SpaceState state;
+    private final Guard guard;
+    private final Room room;
+    private final Journal journal;
+    private final BodyStore store;
+    private final Snapshots snapshots;
     private final Log log;
     private final Segments segments;
     private final long segmentBytes;
     private final ReadWriteLock deletion = new ReentrantReadWriteLock();
     private final Set<Integer> damaged = new HashSet<>();
     private Position checkpointed;
+    private boolean failing;
 
     /** The numbers that decide what to do, taken in one instant. */
     private record Survey(Position end, Map<Integer, Long> liveBytes, long checkpointBytes) {
@@ -42,23 +52,44 @@ final class Reclaimer {
         }
     }
 
-    private record Capture(Checkpoint checkpoint, Position replayFrom, Survey survey) {}
+    private record Capture(Checkpoint checkpoint, Position replayFrom, Survey survey, Snapshots.Keeper keeper) {}
 
-    Reclaimer(Engine engine) {
-        this.engine = engine;
-        this.log = engine.storage.log();
-        this.segments = engine.storage.segments();
-        this.segmentBytes = engine.storage.environment().segmentBytes();
-        this.checkpointed = engine.storage.checkpointed();
+    Reclaimer(Storage storage, Guard guard, Room room, Journal journal, BodyStore store, Snapshots snapshots) {
+        this.storage = storage;
+        this.state = storage.state();
+        this.guard = guard;
+        this.room = room;
+        this.journal = journal;
+        this.store = store;
+        this.snapshots = snapshots;
+        this.log = storage.log();
+        this.segments = storage.segments();
+        this.segmentBytes = storage.environment().segmentBytes();
+        this.checkpointed = storage.checkpointed();
+    }
+
+    /** Commits can go on while reclaiming fails, so that is tried again and is no reason to stop. Returns when it is due. */
+    synchronized long reclaimOrWarn() {
+        try {
+            reclaim();
+            failing = false;
+        } catch (IOException e) {
+            if (!failing) {
+                String name = storage.identity().name();
+                LOG.log(WARNING, "Space " + name + " cannot reclaim disk space, and will keep trying", e);
+            }
+            failing = true;
+        }
+        return Times.NEVER;
     }
 
     synchronized void reclaim() throws IOException {
-        if (!engine.guard.isWorking()) {
+        if (!guard.isWorking()) {
             return;
         }
-        boolean full = !engine.room.replenish();
+        boolean full = !room.replenish();
         if (full) {
-            engine.guard.run(this::leaveSegmentIfMostlyDead);
+            guard.run(this::leaveSegmentIfMostlyDead);
         }
         copyForward(survey(), full);
         Survey survey = survey();
@@ -69,7 +100,7 @@ final class Reclaimer {
         long worthwhileBytes = Math.max(segmentBytes, survey.checkpointBytes());
         if (deadBytes >= (full ? 1 : worthwhileBytes) || bytesSinceCheckpoint(survey) >= 2 * worthwhileBytes) {
             checkpoint();
-            engine.room.replenish();
+            room.replenish();
         }
     }
 
@@ -81,16 +112,18 @@ final class Reclaimer {
         Survey survey = survey();
         if (cleanly && survey.checkpointBytes() <= Math.max(segmentBytes, bytesSinceCheckpoint(survey))) {
             checkpoint();
-            engine.room.restoreCheckpointReserve();
+            room.restoreCheckpointReserve();
         }
     }
 
     synchronized void checkpoint() throws IOException {
-        Capture capture = engine.guard.call(
-                () -> new Capture(new Checkpoint(engine.state), engine.journal.firstUnapplied(), survey()));
+        Capture capture = guard.call(this::capture);
         // The checkpoint may point at any body appended so far.
-        engine.journal.await(capture.survey().end().sequence() - 1);
-        engine.storage.write(capture.checkpoint(), capture.replayFrom());
+        journal.awaitLocalLog(capture.survey().end());
+        storage.write(capture.checkpoint(), capture.replayFrom());
+        Set<Integer> needed = new HashSet<>(capture.survey().liveBytes().keySet());
+        needed.add(capture.replayFrom().segment());
+        capture.keeper().keep(needed);
         checkpointed = capture.replayFrom();
         if (deletion.writeLock().tryLock()) {
             try {
@@ -101,6 +134,10 @@ final class Reclaimer {
         }
     }
 
+    synchronized Position checkpointed() {
+        return checkpointed;
+    }
+
     /** Runs an action during which no segment is deleted. Any thread may call this. */
     <T> T keepingSegments(Guard.Action<T, IOException> action) throws IOException {
         deletion.readLock().lock();
@@ -109,6 +146,13 @@ final class Reclaimer {
         } finally {
             deletion.readLock().unlock();
         }
+    }
+
+    private Capture capture() {
+        Snapshots.Cut cut = snapshots.cut();
+        journal.settle(cut.ticket());
+        Position replayFrom = storage.replica() ? log.end() : journal.firstUnapplied();
+        return new Capture(new Checkpoint(state), replayFrom, survey(), cut.keeper());
     }
 
     private void deleteDeadSegments(Survey survey) throws IOException {
@@ -159,8 +203,7 @@ final class Reclaimer {
     }
 
     private List<Bodies.Stored> bodiesIn(Set<Integer> chosen) {
-        return engine.guard
-                .call(engine.state.bodies()::snapshot)
+        return guard.call(state.bodies()::snapshot)
                 .all()
                 .filter(body -> chosen.contains(Position.segmentOf(body.location())))
                 .sorted(Comparator.comparingLong(Bodies.Stored::location))
@@ -169,7 +212,7 @@ final class Reclaimer {
 
     private void copyForward(Bodies.Stored body) throws IOException {
         try {
-            engine.store.copyForward(body);
+            store.copyForward(body);
         } catch (QSpaceException e) {
             if (e.reason() != Reason.DAMAGED) {
                 throw e;
@@ -181,8 +224,7 @@ final class Reclaimer {
     }
 
     private Survey survey() {
-        return engine.guard.call(() ->
-                new Survey(log.end(), engine.state.bodies().liveBytesBySegment(), engine.state.checkpointBytes()));
+        return guard.call(() -> new Survey(log.end(), state.bodies().liveBytesBySegment(), state.checkpointBytes()));
     }
 
     private List<Integer> finishedSegments(Survey survey) {
@@ -194,6 +236,6 @@ final class Reclaimer {
         for (int segment = checkpointed.segment(); segment < survey.end().segment(); segment++) {
             bytes += segments.capacityOf(segment);
         }
-        return bytes;
+        return Math.max(bytes, guard.call(snapshots::bytesSinceLast));
     }
 }

@@ -36,6 +36,7 @@ record Loaded(Header header, SpaceState state) {
     }
 
     static void requireSpaceOn(Disk disk) throws IOException {
+        ReplicaFiles.refuseMember(disk);
         if (!CheckpointFile.exists(disk) && !Segments.holdRecords(disk)) {
             throw new QSpaceException(
                     Reason.UNKNOWN_SPACE, "There is no space or backup in " + disk.describe("") + "; check the path");
