@@ -111,7 +111,14 @@ public final class BuiltIns {
             template(ObjectKind.LISTENER),
             template(ObjectKind.SERVICE),
             template(ObjectKind.COMMUNICATION).with(Map.of("GRPADDR", "239.0.0.0")),
-            Definition.of(ObjectKind.SERVICE, "SYSTEM.AMQP.SERVICE"));
+            Definition.of(ObjectKind.SERVICE, "SYSTEM.AMQP.SERVICE"),
+            new Definition(
+                    ObjectKind.CHANNEL,
+                    SecurityAttributes.DEFAULT_CHANNEL,
+                    Map.of("CHLTYPE", "SVRCONN", "DISCINT", "0")),
+            rule("*", "BLOCKUSER", "", Map.of("USERLIST", SecurityAttributes.ANY_ADMINISTRATOR)),
+            rule("SYSTEM.*", "ADDRESSMAP", " '*'", Map.of("ADDRESS", "*", "USERSRC", "NOACCESS")),
+            rule("SYSTEM.ADMIN.SVRCONN", "ADDRESSMAP", " '*'", Map.of("ADDRESS", "*", "USERSRC", "CHANNEL")));
 
     private BuiltIns() {}
 
@@ -139,5 +146,11 @@ public final class BuiltIns {
 
     private static Definition authentication(String type) {
         return new Definition(ObjectKind.AUTHENTICATION, AUTHENTICATION_TEMPLATE + type, Map.of("AUTHTYPE", type));
+    }
+
+    /** Its name is the one that SET CHLAUTH would give it. */
+    private static Definition rule(String channels, String type, String subject, Map<String, String> attributes) {
+        return new Definition(ObjectKind.CHANNEL_RULE, "'%s' '%s'%s".formatted(channels, type, subject), attributes)
+                .with(Map.of("CHLAUTH", channels, "TYPE", type));
     }
 }

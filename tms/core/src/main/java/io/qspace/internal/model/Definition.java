@@ -38,10 +38,13 @@ public record Definition(ObjectKind kind, String name, Map<String, String> attri
         return new Definition(kind, name, merged);
     }
 
-    /** Returns the attributes that an object made like this one gets: not those that say how full this one is. */
+    /** Returns the attributes that an object made like this one gets: not those that say how full this one is, nor a user's password. */
     public Map<String, String> heritable() {
         Map<String, String> heritable = new TreeMap<>(attributes);
         Threshold.BOTH.forEach(threshold -> heritable.remove(threshold.raised().name()));
+        if (kind == ObjectKind.USER) {
+            heritable.remove(SecurityAttributes.PASSWORD.name());
+        }
         return heritable;
     }
 

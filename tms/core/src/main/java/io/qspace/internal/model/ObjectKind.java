@@ -24,7 +24,8 @@ public enum ObjectKind {
     AUTHENTICATION("AUTHINFO", "authentication object"),
     COMMUNICATION("COMMINFO", "communication object"),
     CHANNEL_RULE("CHLAUTH", "channel rule"),
-    AUTHORITY("AUTHREC", "authority record");
+    AUTHORITY("AUTHREC", "authority record"),
+    USER("USER", "user");
 
     private final String keyword;
     private final String noun;
@@ -60,6 +61,11 @@ public enum ObjectKind {
 
     /** Tells whether a name may be any text, where others follow the rules for queues. */
     public boolean hasFreeNames() {
-        return this == SUBSCRIPTION || this == CHANNEL_RULE || this == AUTHORITY;
+        return this == SUBSCRIPTION || this == CHANNEL_RULE || this == AUTHORITY || this == USER;
+    }
+
+    /** Tells whether objects of this kind say who may connect or what they may do. */
+    public boolean governsAccess() {
+        return this == SPACE || this == AUTHENTICATION || this == CHANNEL_RULE || this == AUTHORITY || this == USER;
     }
 }

@@ -137,6 +137,7 @@ public final class Schema {
                         InertAttributes.of(kind),
                         TuxedoAttributes.of(kind),
                         ClusterAttributes.of(kind),
+                        SecurityAttributes.of(kind),
                         TlsAttributes.of(kind),
                         effective,
                         List.<Attribute<?>>of(ObjectAttributes.DESCR))

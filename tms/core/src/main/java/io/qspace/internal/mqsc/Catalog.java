@@ -12,12 +12,16 @@ import io.qspace.internal.port.SpaceSession;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds and changes objects, for MQSC and the Java API alike. It refuses a security rule that could never be enforced. */
+/** Finds and changes objects, for MQSC and the Java API alike. */
 public final class Catalog {
     private Catalog() {}
 
     public static List<ObjectReport> list(SpaceSession session, ObjectKind kind, String pattern) {
         return session.administer(new ObjectCommand.Inquire(kind, pattern)).objects();
+    }
+
+    public static List<Definition> definitions(SpaceSession session, ObjectKind kind) {
+        return list(session, kind, "*").stream().map(ObjectReport::definition).toList();
     }
 
     /** Finds an object by its very name, even if that ends as a pattern does. */
@@ -39,19 +43,6 @@ public final class Catalog {
     private static Definition checked(SpaceSession session, Definition given) {
         Definition definition = Schema.canonical(given);
         Subtypes.attributeOf(definition.kind()).ifPresent(subtype -> requireSame(session, definition, subtype));
-        if (!text(definition, "SCYEXIT").isEmpty()) {
-            throw unenforceable(definition, "QSpace cannot call a security exit; remove SCYEXIT");
-        }
-        // A dump names its CONNAUTH before it defines it, so either command may be the one that puts it into use.
-        String named = text(definition, "CONNAUTH");
-        boolean namesDirectory = !named.isEmpty()
-                && find(session, ObjectKind.AUTHENTICATION, named)
-                        .filter(found -> isDirectory(found.definition()))
-                        .isPresent();
-        if (namesDirectory || (isDirectory(definition) && definition.name().equals(authenticationInUse(session)))) {
-            throw unenforceable(
-                    definition, "QSpace cannot check users against an LDAP directory; do not name one in CONNAUTH");
-        }
         return definition;
     }
 
@@ -68,14 +59,6 @@ public final class Catalog {
         }
     }
 
-    private static String authenticationInUse(SpaceSession session) {
-        return text(find(session, ObjectKind.SPACE, "").orElseThrow().definition(), "CONNAUTH");
-    }
-
-    private static boolean isDirectory(Definition definition) {
-        return text(definition, "AUTHTYPE").equals("IDPWLDAP");
-    }
-
     /** Returns an attribute as it is stored, or nothing if it is not set. */
     static String text(Definition definition, String attribute) {
         return definition.attributes().getOrDefault(attribute, "");
@@ -83,9 +66,5 @@ public final class Catalog {
 
     static List<String> items(String list) {
         return list.isEmpty() ? List.of() : List.of(list.split(",", -1));
-    }
-
-    private static QSpaceException unenforceable(Definition definition, String cause) {
-        return new QSpaceException(Reason.INVALID_ARGUMENT, "Cannot set up " + definition.title() + ": " + cause);
     }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** DEFINE, ALTER, DELETE and CLEAR. */
 final class Changes {
@@ -109,8 +108,6 @@ final class Changes {
                     + Controls.NO_NETWORK);
         }
         Set<String> inert = new TreeSet<>(Schema.inertIn(given));
-        // Even at their defaults, these ask for a protection.
-        Stream.of("CHLAUTH", "CONNAUTH").filter(given.attributes()::containsKey).forEach(inert::add);
         return inert.isEmpty()
                 ? action
                 : action.warning(String.join(", ", inert)

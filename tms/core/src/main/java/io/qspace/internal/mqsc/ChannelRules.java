@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SecurityAttributes;
+import io.qspace.internal.model.SecurityAttributes.RuleType;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.ObjectCommand.ObjectReport;
 import io.qspace.internal.port.SpaceSession;
@@ -24,21 +26,6 @@ final class ChannelRules {
     private static final List<String> IDENTITY =
             List.of(PROFILE, "TYPE", "ADDRESS", "CLNTUSER", "QMNAME", "SSLPEER", "SSLCERTI");
 
-    /** The attribute that says whom a rule of each type applies to. */
-    private static final Map<String, String> SUBJECTS = Map.of(
-            "BLOCKUSER",
-            "USERLIST",
-            "BLOCKADDR",
-            "ADDRLIST",
-            "ADDRESSMAP",
-            "ADDRESS",
-            "USERMAP",
-            "CLNTUSER",
-            "QMGRMAP",
-            "QMNAME",
-            "SSLPEERMAP",
-            "SSLPEER");
-
     private final Definition rule;
     private final String subject;
 
@@ -49,6 +36,11 @@ final class ChannelRules {
 
     static void enter(Commands.Table table) {
         table.add("SET", "CHLAUTH", ChannelRules::set);
+    }
+
+    /** Tells whether an object is a rule that every space has, and that someone has removed. */
+    static boolean isRemoved(Definition object) {
+        return object.kind() == KIND && SecurityAttributes.isVoid(object);
     }
 
     private static Action set(Clause object, Parameters parameters) {
@@ -64,10 +56,11 @@ final class ChannelRules {
                 Parameters.valueOf(
                         object, Objects.requireNonNull(Schema.attributesOf(KIND).get(PROFILE))));
         Names.in(object, KIND);
-        String subject = SUBJECTS.get(attributes.getOrDefault("TYPE", ""));
-        if (subject == null) {
+        if (!attributes.containsKey("TYPE")) {
             throw parameters.missing("TYPE");
         }
+        String subject = SecurityAttributes.subjectOf(RuleType.valueOf(attributes.get("TYPE")))
+                .name();
         if (!action.equals("REMOVEALL")
                 && attributes.getOrDefault(subject, "").isEmpty()
                 && !(isList(subject) && action.equals("REPLACE"))) {
@@ -80,13 +73,13 @@ final class ChannelRules {
                 .replaceFirst("( '')++$", "");
         ChannelRules rules = new ChannelRules(new Definition(KIND, name, attributes), subject);
         return Action.doing(
-                        session -> rules.apply(action, session),
-                        Answer.of(8877, "QSpace channel authentication record set."))
-                .warning("Channel rules are kept, and have no effect: " + Controls.NO_NETWORK);
+                session -> rules.apply(action, session), Answer.of(8877, "QSpace channel authentication record set."));
     }
 
     private void apply(String action, SpaceSession session) {
-        Optional<Definition> present = Catalog.find(session, KIND, rule.name()).map(ObjectReport::definition);
+        Optional<Definition> present = Catalog.find(session, KIND, rule.name())
+                .map(ObjectReport::definition)
+                .filter(found -> !SecurityAttributes.isVoid(found));
         if (action.equals("REMOVEALL")) {
             Catalog.list(session, KIND, "*").stream()
                     .map(ObjectReport::definition)
@@ -129,7 +122,16 @@ final class ChannelRules {
         return subject.endsWith("LIST");
     }
 
+    /** A rule that every space has cannot be deleted, so it is made to apply to nobody. */
     private static void delete(SpaceSession session, Definition rule) {
-        session.administer(new ObjectCommand.Delete(KIND, rule.name(), false, false));
+        if (Catalog.find(session, KIND, rule.name())
+                .filter(ObjectReport::builtIn)
+                .isPresent()) {
+            String subject = SecurityAttributes.subjectOf(rule.get(SecurityAttributes.TYPE))
+                    .name();
+            Catalog.alter(session, new Definition(KIND, rule.name(), Map.of(subject, "")), false);
+        } else {
+            session.administer(new ObjectCommand.Delete(KIND, rule.name(), false, false));
+        }
     }
 }

@@ -106,6 +106,7 @@ public final class Commands {
         Displays.enter(table);
         ChannelRules.enter(table);
         Authorities.enter(table);
+        SecurityChecks.enter(table);
         Controls.enter(table);
         return all;
     }

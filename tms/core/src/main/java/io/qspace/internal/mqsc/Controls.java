@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 /** The commands that start, stop and watch what a space does not have. Each says that it has no effect, or fails. */
 final class Controls {
     static final String NO_NETWORK = "this space has no network";
-    static final String NO_USERS = "this space has no users, and only its directory's permissions protect it";
     static final String NO_PROGRAMS = "a space starts no programs";
 
     private static final String CLUSTER_PARAMETERS = "CLUSTER CLUSNL MODE";
@@ -41,7 +40,6 @@ final class Controls {
         idle("STOP LISTENER", 8706, NO_NETWORK, "TRPTYPE PORT IPADDR INDISP");
         idle("STOP SERVICE", 8732, NO_PROGRAMS, "");
         idle("START CHINIT", 8024, NO_NETWORK, "INITQ");
-        idle("REFRESH SECURITY", 8560, NO_USERS, "TYPE");
         idle("REFRESH CLUSTER", 8558, NO_NETWORK, "REPOS");
         idle("RESET CLUSTER", 8559, NO_NETWORK, "ACTION QMNAME QMID QUEUES");
         idle("SUSPEND QMGR", 8557, NO_NETWORK, CLUSTER_PARAMETERS);
@@ -73,7 +71,6 @@ final class Controls {
         unsupported("STOP CONN", noHandles);
         unsupported("DISPLAY TPSTATUS", "Topics have no status; use DISPLAY TOPIC and DISPLAY SUB");
         unsupported("DISPLAY PUBSUB", "Publishing is always on; use DISPLAY TOPIC and DISPLAY SUB");
-        unsupported("DISPLAY ENTAUTH", "Nobody's authority is checked; use DISPLAY AUTHREC for the records");
     }
 
     /** A mistyped name is an error, as in MQ. */

@@ -86,8 +86,7 @@ final class Displays {
                 .map(clause -> clause.word("GENERIC", "EXACT", "ALL", "RUNCHECK"))
                 .orElse("GENERIC");
         if (match.equals("RUNCHECK")) {
-            parameters.ignoreAll();
-            return Action.unsupported("No rule is ever applied, since " + Controls.NO_NETWORK + "; leave out MATCH");
+            return SecurityChecks.runCheck(object, parameters);
         }
         Answer answer = Answer.of(8878, "Display channel authentication record details.");
         Displays display =
@@ -163,6 +162,7 @@ final class Displays {
     private List<Answer> answers(SpaceSession session, String pattern, String sought) {
         List<Answer> answers = view.kinds().stream()
                 .flatMap(kind -> Catalog.list(session, kind, pattern).stream())
+                .filter(report -> !ChannelRules.isRemoved(report.definition()))
                 .sorted(Comparator.comparing(report -> report.definition().name()))
                 .map(view.values())
                 .filter(fields -> filters.stream().allMatch(filter -> filter.test(fields)))

@@ -83,7 +83,11 @@ public final class Dump {
                 .map(Schema::displayed)
                 .findFirst()
                 .orElseGet(() -> Definition.of(definition.kind(), definition.name()));
-        if (!shipped.equals(definition)) {
+        if (ChannelRules.isRemoved(definition)) {
+            writeRule(shipped, "ACTION(REMOVE)");
+        } else if (!shipped.equals(definition) && definition.kind() == ObjectKind.CHANNEL_RULE) {
+            writeRule(definition, "ACTION(REPLACE)");
+        } else if (!shipped.equals(definition)) {
             String object = definition.kind() == ObjectKind.SPACE ? "QMGR" : objectOf(definition);
             command("ALTER " + object, definition, clauses(definition, Optional.of(shipped)), "");
         }
@@ -93,13 +97,17 @@ public final class Dump {
         if (definition.kind() == ObjectKind.AUTHORITY) {
             writeAuthority(definition);
         } else if (definition.kind() == ObjectKind.CHANNEL_RULE) {
-            String profile = Quotes.write(Catalog.text(definition, ChannelRules.PROFILE));
-            command("SET CHLAUTH(" + profile + ")", definition, clauses(definition, template), "ACTION(REPLACE)");
+            writeRule(definition, "ACTION(REPLACE)");
         } else {
             String last =
                     Names.flawOf(definition.name(), definition.kind()).isPresent() ? Names.ANY + " REPLACE" : "REPLACE";
             command("DEFINE " + objectOf(definition), definition, clauses(definition, template), last);
         }
+    }
+
+    private void writeRule(Definition rule, String action) {
+        String profile = Quotes.write(Catalog.text(rule, ChannelRules.PROFILE));
+        command("SET CHLAUTH(" + profile + ")", rule, clauses(rule, Optional.empty()), action);
     }
 
     private void writeAuthority(Definition record) {
@@ -132,9 +140,10 @@ public final class Dump {
     /** States every attribute that has an effect, and each other one that would not be inherited as it is. */
     private static List<String> clauses(Definition definition, Optional<Definition> base) {
         List<String> clauses = new ArrayList<>();
+        Set<String> relevant = Subtypes.relevantIn(definition).keySet();
         Schema.attributesOf(definition.kind()).forEach((name, attribute) -> {
             String value = Catalog.text(definition, name);
-            boolean needed = !attribute.inert()
+            boolean needed = (!attribute.inert() && relevant.contains(name))
                     || !value.equals(attribute.initial())
                     || base.filter(other -> !Catalog.text(other, name).equals(value))
                             .isPresent()

@@ -20,7 +20,8 @@ enum ObjectType {
     LISTENER(ObjectKind.LISTENER, "listener", 8626, 8623, 8628, 8630),
     SERVICE(ObjectKind.SERVICE, "service", 8625, 8624, 8627, 8629),
     AUTHINFO(ObjectKind.AUTHENTICATION, "authentication information object", 8563, 8567, 8564, 8566),
-    COMMINFO(ObjectKind.COMMUNICATION, "comminfo", 8858, 8860, 8859, 8861);
+    COMMINFO(ObjectKind.COMMUNICATION, "comminfo", 8858, 8860, 8859, 8861),
+    USER(ObjectKind.USER, "user", 8563, 8567, 8564, 8566);
 
     final ObjectKind kind;
     private final String noun;
@@ -71,7 +72,6 @@ enum ObjectType {
         return Optional.ofNullable(
                 switch (this) {
                     case CHANNEL, LISTENER, COMMINFO -> Controls.NO_NETWORK;
-                    case AUTHINFO -> Controls.NO_USERS;
                     case SERVICE -> Controls.NO_PROGRAMS;
                     case STGCLASS -> "all of a space's messages are in one log";
                     default -> null;

@@ -31,6 +31,7 @@ final class Refusal extends RuntimeException {
             case UNKNOWN_OBJECT, UNKNOWN_QUEUE -> new Refusal(8147, "QSpace object not found.", cause);
             case OBJECT_EXISTS -> new Refusal(8150, "QSpace object already exists.", cause);
             case WRONG_OBJECT_TYPE -> new Refusal(8151, "QSpace object has different type.", cause);
+            case NOT_AUTHORIZED -> new Refusal(8135, "Not authorized.", cause);
             case QUEUE_IN_USE -> new Refusal(8148, "QSpace object in use.", cause);
             case QUEUE_NOT_EMPTY -> new Refusal(8143, "QSpace queue not empty.", cause);
             default -> new Refusal(ERROR, "QSpace error (" + failure.reasonCode() + ") has occurred.", cause);

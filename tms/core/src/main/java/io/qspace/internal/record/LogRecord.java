@@ -2,6 +2,7 @@ package io.qspace.internal.record;
 
 import io.qspace.internal.port.BranchId;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** A fact that changes a space's state. Records name things by number and never by their place in a file. */
@@ -12,10 +13,19 @@ public sealed interface LogRecord {
     /** An entry was handed to application code. The end of that delivery cancels this; a crash does not. */
     record Attempted(EntryId entry, boolean alone) implements LogRecord {}
 
-    /** A branch has promised to make these changes if told to. What it takes stays hidden meanwhile. */
-    record Prepared(long unit, long time, BranchId branch, String owner, List<Change> changes) implements LogRecord {
+    /**
+     * A branch has promised to make these changes if told to. What it takes stays hidden meanwhile.
+     *
+     * @param client the run of the process that prepared it, if that was not the space's own
+     */
+    record Prepared(long unit, long time, BranchId branch, String owner, Optional<UUID> client, List<Change> changes)
+            implements LogRecord {
+        public Prepared(long unit, long time, BranchId branch, String owner, List<Change> changes) {
+            this(unit, time, branch, owner, Optional.empty(), changes);
+        }
+
         public Prepared withChanges(List<Change> others) {
-            return new Prepared(unit, time, branch, owner, others);
+            return new Prepared(unit, time, branch, owner, client, others);
         }
     }
 

@@ -10,6 +10,7 @@ import io.qspace.internal.record.LogRecord.NumbersReserved;
 import io.qspace.internal.record.LogRecord.Prepared;
 import io.qspace.internal.record.LogRecord.Reincarnated;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -20,7 +21,7 @@ import java.util.UUID;
  * 2 numbers reserved  2 limit
  * 3 delivery set      3 paused
  * 4 attempted         2 body, 3 copy, 4 alone
- * 5 prepared          2 unit, 3 time, 4 Xid format, 5 global id, 6 qualifier, 7 owner, 15 changes
+ * 5 prepared          2 unit, 3 time, 4 Xid format, 5 global id, 6 qualifier, 7 owner, 8 client, 15 changes
  * 6 finished          2 unit, 3 time, 4 committed, 5 forced, 15 changes as in {@link ChangeCodec}
  * 7 forgotten         2 unit
  * 8 audited           3 another record, 15 the put of its audit message
@@ -65,7 +66,9 @@ public final class RecordCodec {
             case ATTEMPTED -> new Attempted(new EntryId(subject, in.integer(3)), in.flag(4));
             case PREPARED -> {
                 BranchId branch = new BranchId(in.integer(4), in.bytes(5), in.bytes(6));
-                yield new Prepared(subject, in.number(3), branch, in.text(7), in.all(CHANGE, ChangeCodec::read));
+                Optional<UUID> client = Optional.ofNullable(in.optionalText(8)).map(UUID::fromString);
+                yield new Prepared(
+                        subject, in.number(3), branch, in.text(7), client, in.all(CHANGE, ChangeCodec::read));
             }
             case FINISHED ->
                 new Finished(subject, in.number(3), in.flag(4), in.flag(5), in.all(CHANGE, ChangeCodec::read));
@@ -101,6 +104,7 @@ public final class RecordCodec {
                     .bytes(5, prepared.branch().getGlobalTransactionId())
                     .bytes(6, prepared.branch().getBranchQualifier())
                     .text(7, prepared.owner());
+            prepared.client().ifPresent(id -> out.text(8, id.toString()));
             return withChanges(out, prepared.changes());
         }
         if (record instanceof Attempted attempted) {

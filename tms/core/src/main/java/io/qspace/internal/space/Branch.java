@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import javax.transaction.xa.XAException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The XA state machine of one branch, free of I/O. {@link Branches} carries out what it allows.
@@ -59,6 +60,9 @@ final class Branch {
 
     /** The unit has been rolled back, though the coordinator has not heard yet. */
     boolean undone;
+
+    /** The process that prepared the branch, if that may still be running. */
+    Coordinators.@Nullable Coordinator preparer;
 
     private final Map<Object, Association> associations = new LinkedHashMap<>(2);
     private State state;

@@ -19,15 +19,18 @@ import static javax.transaction.xa.XAResource.XA_RDONLY;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.XaErrors;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.Prepared;
+import io.qspace.internal.space.Coordinators.Coordinator;
 import io.qspace.internal.state.InDoubtBranch;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +72,9 @@ final class Branches {
             if (!pending) {
                 branch.forced(found.outcome() == Outcome.COMMITTED);
             }
+            branch.preparer = prepared.client()
+                    .map(id -> engine.coordinators.recall(id, prepared.time()))
+                    .orElse(null);
             table.put(branch.id, branch);
         }
     }
@@ -105,14 +111,18 @@ final class Branches {
         require(id).end(session, flags);
     }
 
-    int prepare(BranchId id) throws XAException {
+    int prepare(BranchId id, Coordinator caller) throws XAException {
         Branch branch = seize(id, Branch::checkPrepare);
         if (!branch.canCommit() || branch.unit.isReadOnly()) {
             commitOrRefuse(branch, "prepare");
             return XA_RDONLY;
         }
         try {
-            engine.journal.await(guard.call(() -> engine.units.prepare(branch.unit, id)));
+            engine.journal.await(guard.call(() -> {
+                branch.preparer = caller;
+                engine.coordinators.heardFrom(caller);
+                return engine.units.prepare(branch.unit, id, caller.remote ? Optional.of(caller.id) : Optional.empty());
+            }));
             guard.run(() -> branch.prepared(
                     engine.state.inDoubt(branch.unit.id).prepared().time()));
             return XA_OK;
@@ -121,12 +131,19 @@ final class Branches {
         }
     }
 
-    void commit(BranchId id, boolean onePhase) throws XAException {
-        commitOrRefuse(seize(id, branch -> branch.checkCommit(onePhase)), "commit");
+    void commit(BranchId id, boolean onePhase, Coordinator caller) throws XAException {
+        Branch seized = seize(id, branch -> {
+            branch.checkCommit(onePhase);
+            engine.coordinators.requireMayCommit(caller, branch);
+        });
+        commitOrRefuse(seized, "commit");
     }
 
-    void rollBack(BranchId id) throws XAException {
-        Branch branch = seize(id, Branch::checkRollback);
+    void rollBack(BranchId id, Coordinator caller) throws XAException {
+        Branch branch = seize(id, found -> {
+            found.checkRollback();
+            engine.coordinators.requireMayRollBack(caller, found);
+        });
         dissolveAfter(branch, () -> undo(branch));
     }
 
@@ -169,6 +186,20 @@ final class Branches {
     /** Under the lock. */
     List<Branch> all() {
         return List.copyOf(table.values());
+    }
+
+    /** Returns those of the branches in doubt that may be a caller's own. Under the lock. */
+    List<BranchId> recover(Coordinator caller, Command.InDoubt inDoubt) {
+        engine.coordinators.heardFrom(caller);
+        return inDoubt.branches().stream()
+                .map(Command.BranchStatus::branch)
+                .filter(id -> !table.containsKey(id) || !engine.coordinators.isHiddenFrom(caller, table.get(id)))
+                .toList();
+    }
+
+    /** Under the lock. */
+    Optional<String> ownerOf(BranchId id) {
+        return Optional.ofNullable(table.get(id)).map(branch -> branch.unit.owner);
     }
 
     /** Undoes a branch whose session went away in the middle of its work. */

@@ -8,6 +8,7 @@ import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.security.Gate;
 import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
 import io.qspace.internal.store.Environment;
@@ -55,6 +56,8 @@ public final class Engine implements Closeable {
     final Room room;
     final Audit audit;
     final Reclaimer reclaimer;
+    final Gate gate;
+    final Coordinators coordinators;
     final Readers readers = new Readers();
 
     private final SpaceIdentity identity;
@@ -92,6 +95,8 @@ public final class Engine implements Closeable {
         holds = new Holds(state.entries(), timers::wakeBy);
         units = new Units(journal, state, numbers, pendingKeys, holds, clock);
         rollbacks = new Rollbacks(this);
+        gate = new Gate(new EngineFacts(this, state.definitions()));
+        coordinators = new Coordinators(clock);
         branches = new Branches(this);
         reclaimer = new Reclaimer(storage, guard, room, journal, store, snapshots);
         state.listen(new Wakeups(this, cache));
@@ -135,10 +140,16 @@ public final class Engine implements Closeable {
         return guard.isWorking();
     }
 
-    /** Opens a session that runs {@code onClose} once it has been closed. */
+    /** Opens a session that runs {@code onClose} once it has been closed. Checking the caller may take seconds. */
     public SpaceSession openSession(Caller caller, boolean autoCreate, Runnable onClose) {
         guard.requireWorking();
-        return new LocalSession(this, caller.user(), autoCreate, onClose);
+        return gate.open(
+                caller,
+                autoCreate,
+                (principal, leave) -> new LocalSession(this, principal, caller.arrival(), autoCreate, () -> {
+                    leave.run();
+                    onClose.run();
+                }));
     }
 
     /** The same for someone who has the files. */

@@ -9,8 +9,10 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Arrival;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
@@ -34,6 +36,8 @@ final class LocalSession implements SpaceSession {
     /** The principal, if using an unknown queue creates it. */
     final @Nullable String creator;
 
+    final Coordinators.Coordinator process;
+
     private final Engine engine;
     private final Guard guard;
     private final Runnable onClose;
@@ -48,12 +52,14 @@ final class LocalSession implements SpaceSession {
     /** The branch last started, which may since have been ended or completed by anyone. */
     private @Nullable Branch branch;
 
-    LocalSession(Engine engine, String principal, boolean autoCreate, Runnable onClose) {
+    LocalSession(Engine engine, String principal, Optional<Arrival> arrival, boolean autoCreate, Runnable onClose) {
         this.engine = engine;
         this.guard = engine.guard;
         this.principal = principal;
         this.creator = autoCreate ? principal : null;
         this.onClose = onClose;
+        Instance instance = arrival.map(Arrival::instance).orElseGet(Instance::current);
+        this.process = guard.call(() -> engine.coordinators.arrive(instance, arrival.isPresent()));
         this.enqueuer = new Enqueuer(engine, this);
         this.possessions = new Possessions(engine, principal);
         this.administration = new Administration(engine, principal, creator, possessions);
@@ -154,17 +160,17 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public int xaPrepare(BranchId id) throws XAException {
-        return xa(() -> engine.branches.prepare(id));
+        return xa(() -> engine.branches.prepare(id, process));
     }
 
     @Override
     public void xaCommit(BranchId id, boolean onePhase) throws XAException {
-        xaRun(() -> engine.branches.commit(id, onePhase));
+        xaRun(() -> engine.branches.commit(id, onePhase, process));
     }
 
     @Override
     public void xaRollback(BranchId id) throws XAException {
-        xaRun(() -> engine.branches.rollBack(id));
+        xaRun(() -> engine.branches.rollBack(id, process));
     }
 
     @Override
@@ -174,9 +180,7 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public List<BranchId> xaRecover() throws XAException {
-        return xa(() -> administration.inDoubt().branches().stream()
-                .map(Command.BranchStatus::branch)
-                .toList());
+        return xa(() -> guard.call(() -> engine.branches.recover(process, administration.inDoubt())));
     }
 
     @Override
@@ -228,6 +232,7 @@ final class LocalSession implements SpaceSession {
             try {
                 reset();
             } finally {
+                guard.run(() -> engine.coordinators.leave(process));
                 onClose.run();
             }
         }

@@ -5,6 +5,7 @@ import static io.qspace.internal.model.ObjectAttributes.TOPICOBJ;
 import static io.qspace.internal.model.ObjectAttributes.TOPICSTR;
 import static io.qspace.internal.model.QueueAttributes.DEFTYPE;
 import static io.qspace.internal.model.QueueAttributes.SHARE;
+import static io.qspace.internal.model.SecurityAttributes.PASSWORD;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -17,6 +18,7 @@ import io.qspace.internal.model.Schema;
 import io.qspace.internal.port.Command.QueueStatus;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.ObjectCommand.ObjectReport;
+import io.qspace.internal.security.Passwords;
 import io.qspace.internal.state.Definitions;
 import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
@@ -42,7 +44,7 @@ final class ObjectAdministration {
     }
 
     ObjectReport define(ObjectCommand.Define command) {
-        Definition given = Schema.canonical(command.definition());
+        Definition given = Passwords.hashedIn(Schema.canonical(command.definition()));
         catalog.revise(principal, revision -> {
             Stored existing = definitions.named(given.kind(), given.name()).orElse(null);
             if (existing != null && !(command.replace() && existing.persistent())) {
@@ -58,13 +60,13 @@ final class ObjectAdministration {
                     .orElse(Map.of());
             Stored replaced = existing == null ? null : catalog.require(given.kind(), given.name());
             Definition whole = new Definition(given.kind(), given.name(), inherited).with(given.attributes());
-            return write(replaced, withOrigin(whole, given, replaced), revision);
+            return write(replaced, withOrigin(withPassword(whole, replaced), given, replaced), revision);
         });
         return describe(given.kind(), given.name());
     }
 
     ObjectReport alter(ObjectCommand.Alter command) {
-        Definition changes = Schema.canonical(command.changes());
+        Definition changes = Passwords.hashedIn(Schema.canonical(command.changes()));
         catalog.revise(principal, revision -> {
             Stored object = catalog.require(changes.kind(), changes.name());
             Definition altered = withOrigin(object.definition().with(changes.attributes()), changes, object);
@@ -144,6 +146,16 @@ final class ObjectAdministration {
             revision.create(definition, true);
         }
         return definition;
+    }
+
+    /** A dump has no passwords, and loading it again must not shut every user out. */
+    private static Definition withPassword(Definition whole, @Nullable Stored replaced) {
+        return whole.kind() == ObjectKind.USER
+                        && replaced != null
+                        && !whole.has(PASSWORD)
+                        && replaced.definition().has(PASSWORD)
+                ? whole.with(PASSWORD, replaced.definition().get(PASSWORD))
+                : whole;
     }
 
     /** A local queue's origin is a fact: it is neither inherited nor changed, though a dump may restate a durable one. */

@@ -20,7 +20,7 @@ import java.util.TreeMap;
  */
 final class Revision {
     private final Engine engine;
-    private final String who;
+    final String who;
     private final List<Change> changes = new ArrayList<>();
     private final List<String> deeds = new ArrayList<>();
     private final List<QueueState> ending = new ArrayList<>();
@@ -34,6 +34,7 @@ final class Revision {
     /** Returns the new object's id. */
     long create(Definition definition, boolean persistent) {
         Schema.requireConsistent(definition);
+        engine.gate.vet(definition);
         long id = engine.numbers.next();
         add(new Change.Define(id, definition, persistent), "Created " + definition);
         return id;
@@ -61,6 +62,7 @@ final class Revision {
 
     /** The caller has checked that no unfinished unit needs a durable queue. */
     void delete(Stored object) {
+        engine.gate.vetRemoval(object.definition());
         Optional<QueueState> queue = engine.state.definitions().queue(object.id());
         queue.ifPresent(ending::add);
         String contents =
@@ -93,6 +95,7 @@ final class Revision {
 
     private void requireChangeable(Stored object, Definition definition) {
         Schema.requireConsistent(definition);
+        engine.gate.vet(definition);
         QueueState queue = engine.state.definitions().queue(object.id()).orElse(null);
         if (queue == null) {
             return;

@@ -26,6 +26,7 @@ import io.qspace.internal.model.NativeDefinitions;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SecurityAttributes;
 import io.qspace.internal.port.Command.QueueStatus;
 import io.qspace.internal.port.TopicCommand.Subscribe;
 import io.qspace.internal.selector.Selector;
@@ -196,7 +197,8 @@ final class Topics {
         }
         boolean durable = wanted.get(DURABLE);
         String queue = createQueue(durable, revision);
-        return new Hold(revision.create(withManagedQueue(wanted, queue), durable), queue);
+        Definition owned = engine.gate.isSecured() ? wanted.with(SecurityAttributes.SUBUSER, revision.who) : wanted;
+        return new Hold(revision.create(withManagedQueue(owned, queue), durable), queue);
     }
 
     private boolean canJoin(Stored existing, Definition wanted) {

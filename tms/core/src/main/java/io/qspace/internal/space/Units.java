@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +82,9 @@ final class Units {
     }
 
     /** Returns a ticket. Even a unit of non-persistent work is written, since its coordinator will ask for it. */
-    long prepare(Unit unit, BranchId branch) {
+    long prepare(Unit unit, BranchId branch, Optional<UUID> client) {
         unit.prepared = true;
-        return journal.append(new Prepared(unit.id, clock.millis(), branch, unit.owner, changesOf(unit)));
+        return journal.append(new Prepared(unit.id, clock.millis(), branch, unit.owner, client, changesOf(unit)));
     }
 
     /** Returns a ticket. */
@@ -110,6 +112,10 @@ final class Units {
     void reveal(long id) {
         hold(id, Duration.ZERO);
         holds.reveal(id);
+    }
+
+    Optional<String> ownerOf(long id) {
+        return Optional.ofNullable(unfinished.get(id)).map(unit -> unit.owner);
     }
 
     Outcome outcomeOf(long id) {

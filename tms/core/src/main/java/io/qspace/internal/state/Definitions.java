@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class Definitions {
     private StateListener listener = StateListener.NONE;
     private volatile SpaceSettings space = SpaceSettings.of(BuiltIns.ALL.get(0));
     private long storedBytes;
+    private final AtomicLong accessEdition = new AtomicLong();
 
     /** An object and its id. A temporary one is not persistent. */
     public record Stored(long id, Definition definition, boolean persistent) {}
@@ -50,6 +52,11 @@ public final class Definitions {
 
     public SpaceSettings space() {
         return space;
+    }
+
+    /** Counts the changes to the objects that govern access. Needs no lock. */
+    public long accessEdition() {
+        return accessEdition.get();
     }
 
     public TopicTree topics() {
@@ -134,6 +141,7 @@ public final class Definitions {
             }
             default -> {}
         }
+        noteChangeOf(definition);
         listener.defined(stored.id(), earlier == null ? null : earlier.definition());
     }
 
@@ -150,6 +158,7 @@ public final class Definitions {
         }
         byName.remove(Name.of(stored.definition()), stored);
         storedBytes -= bytesOf(stored);
+        noteChangeOf(stored.definition());
         topics.remove(id);
         if (stored.definition().kind() == ObjectKind.TOPIC) {
             topics.removeNode(stored.definition());
@@ -160,6 +169,12 @@ public final class Definitions {
             queue.markDeleted();
             entries.purge(queue);
             listener.deleted(queue);
+        }
+    }
+
+    private void noteChangeOf(Definition definition) {
+        if (definition.kind().governsAccess()) {
+            accessEdition.incrementAndGet();
         }
     }
 

@@ -17,23 +17,31 @@ class NetworkAndSecurityTest {
     @ValueSource(
             strings = {
                 "DEFINE CHANNEL(C) CHLTYPE(SDR) CONNAME('h(1414)') XMITQ(X)",
+                "START CHANNEL(SYSTEM.DEF.SENDER)",
+                "START LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) IGNSTATE(YES)",
+                "STOP LISTENER('NEVER.DEFINED')",
+                "START SERVICE(SYSTEM.AMQP.SERVICE)",
+                "SUSPEND QMGR CLUSTER(EAST)",
+                "DISPLAY CHSTATUS(*) ALL",
+            })
+    void saysThatItHasNoEffect(String command) {
+        assertThat(console.ok(command)).containsOnlyOnce("Warning: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
                 "ALTER AUTHINFO(SYSTEM.DEFAULT.AUTHINFO.IDPWOS) AUTHTYPE(IDPWOS) CHCKCLNT(REQUIRED)",
                 "ALTER QMGR CHLAUTH(DISABLED) REPOS(EAST)",
                 "ALTER QMGR CONNAUTH(SYSTEM.DEFAULT.AUTHINFO.IDPWOS)",
                 "ALTER QMGR CHLAUTH(ENABLED)",
-                "START CHANNEL(SYSTEM.DEF.SENDER)",
-                "START LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) IGNSTATE(YES)",
-                "STOP LISTENER('NEVER.DEFINED')",
                 "REFRESH SECURITY(*) TYPE(CONNAUTH)",
                 "REFRESH SECURITY",
-                "START SERVICE(SYSTEM.AMQP.SERVICE)",
-                "SUSPEND QMGR CLUSTER(EAST)",
-                "DISPLAY CHSTATUS(*) ALL",
                 "SET CHLAUTH(*) TYPE(BLOCKUSER) USERLIST(*MQADMIN) ACTION(REMOVE)",
                 "SET AUTHREC OBJTYPE(QMGR) GROUP('apps') AUTHADD(CONNECT)"
             })
-    void saysThatItHasNoEffect(String command) {
-        assertThat(console.ok(command)).containsOnlyOnce("Warning: ");
+    void takesEffectWithNoWarning(String command) {
+        assertThat(console.ok(command)).doesNotContain("Warning: ");
     }
 
     @ParameterizedTest
@@ -77,11 +85,11 @@ class NetworkAndSecurityTest {
         assertThat(console.one("CHLAUTH(APP.IN) WHERE(ADDRESS EQ '*')"))
                 .containsEntry("USERSRC", "NOACCESS")
                 .containsEntry("MCAUSER", "");
-        assertThat(console.names("CHLAUTH(APP.IN) MATCH(ALL)")).containsExactly("APP.*", "APP.IN", "APP.IN");
+        assertThat(console.names("CHLAUTH(APP.IN) MATCH(ALL)")).containsExactly("*", "APP.*", "APP.IN", "APP.IN");
         assertThat(console.refused("SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ADDRESS(*)"))
                 .contains("AMQ8883E");
         console.ok("SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ACTION(REMOVEALL)");
-        assertThat(console.names("CHLAUTH(*)")).containsExactly("APP.*");
+        assertThat(console.names("CHLAUTH(*)")).containsExactly("*", "APP.*", "SYSTEM.*", "SYSTEM.ADMIN.SVRCONN");
     }
 
     @Test
