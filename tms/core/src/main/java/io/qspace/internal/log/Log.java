@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ public final class Log implements Closeable {
     private final RecordReader reader;
 
     private final GroupCommit commits;
+    private final LongAdder syncs = new LongAdder();
+    private final LongAdder syncNanos = new LongAdder();
 
     // Taken in this order. The last is never held during I/O.
     private final ReentrantLock syncing = new ReentrantLock();
@@ -104,6 +107,16 @@ public final class Log implements Closeable {
     /** Returns the highest durable sequence number. */
     public long synced() {
         return commits.synced();
+    }
+
+    /** Counts the syncs since the log was opened. */
+    public long syncs() {
+        return syncs.sum();
+    }
+
+    /** Returns the time that those syncs took. */
+    public long syncNanos() {
+        return syncNanos.sum();
     }
 
     /** Returns the position just past the last record appended. */
@@ -211,7 +224,10 @@ public final class Log implements Closeable {
         syncing.lock();
         try {
             long last = write(end.sequence() - 1);
+            long start = System.nanoTime();
             failOn(() -> writer.sync(last));
+            syncNanos.add(System.nanoTime() - start);
+            syncs.increment();
             return last;
         } finally {
             syncing.unlock();
