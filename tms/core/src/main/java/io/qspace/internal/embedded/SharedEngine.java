@@ -8,7 +8,6 @@ import io.qspace.internal.disk.DirectoryLock;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Segments;
-import io.qspace.internal.mqsc.CommandServer;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The one engine of a directory in this class loader: opened for its first user, reopened after a failure, and closed
  * after its last user. Its own mutex guards it, so a slow recovery delays no other directory.
  *
- * <p>While all its users have been tools, it locks the directory as a tool, does not listen, and leaves the command queue alone.
+ * <p>While all its users have been tools, it locks the directory as a tool, does not listen, and starts no attendant.
  */
 final class SharedEngine {
     private static final System.Logger LOG = System.getLogger(SharedEngine.class.getName());
@@ -40,7 +39,6 @@ final class SharedEngine {
     private @Nullable DirectoryLock lock;
     private boolean owner;
     private @Nullable Closeable listener;
-    private @Nullable Closeable commandServer;
     private @Nullable Engine engine;
     private int users;
 
@@ -165,15 +163,13 @@ final class SharedEngine {
     }
 
     private Engine served(Engine working) {
-        if (owner && commandServer == null) {
-            commandServer = CommandServer.start(caller -> working.openSession(caller, false, () -> {}));
+        if (owner) {
+            working.attendants().start();
         }
         return working;
     }
 
     private void closeEngine() {
-        close(commandServer);
-        commandServer = null;
         close(engine);
         engine = null;
     }

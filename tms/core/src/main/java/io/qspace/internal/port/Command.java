@@ -19,6 +19,8 @@ public sealed interface Command<R>
                 Command.ForceOutcome,
                 Command.ListBranches,
                 Command.Verify,
+                AttendantCommand,
+                ReplicaCommand,
                 ObjectCommand.OnObject,
                 ObjectCommand.Inquire,
                 MessageCommand.ListMessages,

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.internal.model.NativeDefinitions;
 import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.BranchStatus;
 import io.qspace.internal.port.Command.QueueStatus;
@@ -36,7 +37,12 @@ final class Administration {
             return new QueueStatus(NativeDefinitions.viewOf(queue.settings()), depth);
         }
         if (command instanceof ObjectCommand.OnObject onObject) {
-            return onObject(onObject);
+            ObjectCommand.ObjectReport report = onObject(onObject);
+            engine.attendants.changed(report.definition());
+            return report;
+        }
+        if (command instanceof AttendantCommand<?> attended) {
+            return engine.attendants.perform(attended, principal);
         }
         if (command instanceof ObjectCommand.Inquire inquire) {
             return new ObjectAdministration(engine, principal).inquire(inquire);
@@ -52,6 +58,7 @@ final class Administration {
             return status(prepared, force.commit() ? Outcome.COMMITTED : Outcome.ROLLED_BACK);
         }
         if (command instanceof Command.ListInDoubt) {
+            engine.journal.confirm();
             return inDoubt();
         }
         if (command instanceof Command.ListBranches) {
@@ -71,7 +78,6 @@ final class Administration {
     }
 
     Command.InDoubt inDoubt() {
-        engine.journal.confirm();
         return engine.guard.call(() -> new Command.InDoubt(engine.state.inDoubt().stream()
                 .filter(branch -> !engine.state.isInherited(branch.prepared().unit()))
                 .map(branch -> status(branch.prepared(), branch.outcome()))

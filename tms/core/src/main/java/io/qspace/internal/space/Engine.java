@@ -59,6 +59,7 @@ public final class Engine implements Closeable {
     final Gate gate;
     final Coordinators coordinators;
     final Readers readers = new Readers();
+    final Attendants attendants = new Attendants(this);
 
     private final SpaceIdentity identity;
     private final Log log;
@@ -136,6 +137,10 @@ public final class Engine implements Closeable {
         return identity;
     }
 
+    public Attendants attendants() {
+        return attendants;
+    }
+
     public boolean isWorking() {
         return guard.isWorking();
     }
@@ -197,6 +202,7 @@ public final class Engine implements Closeable {
     /** Stops the space and seals its log. What is not committed or prepared by now is undone. */
     @Override
     public void close() throws IOException {
+        attendants.close();
         finishChores();
         boolean wasWorking = guard.close();
         timers.join();

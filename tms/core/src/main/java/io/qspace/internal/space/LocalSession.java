@@ -180,7 +180,10 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public List<BranchId> xaRecover() throws XAException {
-        return xa(() -> guard.call(() -> engine.branches.recover(process, administration.inDoubt())));
+        return xa(() -> {
+            engine.journal.confirm();
+            return guard.call(() -> engine.branches.recover(process, administration.inDoubt()));
+        });
     }
 
     @Override
