@@ -7,6 +7,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.MessageTypes;
 import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.QueueReader;
@@ -120,9 +121,7 @@ public final class CommandServer implements Closeable {
     }
 
     private void handle(Delivery request) {
-        Report report = request.deliveryCount() > 1
-                ? new Report(INTERRUPTED + "\n", Counts.NOT_RUN, List.of(INTERRUPTED))
-                : run(request);
+        Report report = request.deliveryCount() > 1 ? notRun(INTERRUPTED) : run(request);
         Optional<String> replyQueue = request.envelope().replyTo();
         if (report.exitCode() != Counts.ALL_DONE && (replyQueue.isEmpty() || request.deliveryCount() > 1)) {
             LOG.log(
@@ -137,8 +136,7 @@ public final class CommandServer implements Closeable {
         int type = request.envelope().messageType();
         if (type == MessageTypes.REPLY || type == MessageTypes.REPORT) {
             // A reply echoes its commands, and a report may hold them.
-            String problem = "A reply or report is no command, and is not run.";
-            return new Report(problem + "\n", Counts.NOT_RUN, List.of(problem));
+            return notRun("A reply or report is no command, and is not run.");
         }
         try (SpaceSession asSender = sessions.apply(Caller.onBehalfOf(request.sender()))) {
             ScriptText script = request.envelope().isText()
@@ -147,7 +145,16 @@ public final class CommandServer implements Closeable {
             return Report.of(script, asSender, this::isOpen);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.NOT_AUTHORIZED) {
+                throw e;
+            }
+            return notRun("The request is not run. " + e.getMessage());
         }
+    }
+
+    private static Report notRun(String problem) {
+        return new Report(problem + "\n", Counts.NOT_RUN, List.of(problem));
     }
 
     private void reply(Delivery request, String queue, Report report) {

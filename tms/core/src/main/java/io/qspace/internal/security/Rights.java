@@ -111,6 +111,9 @@ final class Rights {
 
     /** To join, replace or end a subscription takes its messages. */
     void requireToUse(Definition subscription) {
+        if (!subscription.get(DEST).startsWith(MANAGED_PREFIX)) {
+            throw onlyAdministratorsMay("use or change " + subscription.title() + ", which feeds a queue");
+        }
         String topic = facts.topicOf(subscription);
         requireOnTopic(Authority.SUB, topic);
         if (isAnothers(subscription)) {

@@ -204,6 +204,9 @@ class RightsTest {
         assertDenied(() -> bob.administer(new ObjectCommand.Delete(ObjectKind.SUBSCRIPTION, "anns", true, false)));
         site.ok("SET AUTHREC PROFILE(NEWS) OBJTYPE(TOPIC) PRINCIPAL('bob') AUTHADD(RESUME)");
         assertThat(subscribe(bob, "news", "anns")).isEqualTo(queue);
+
+        site.ok("DEFINE SUB(ARCHIVE) TOPICSTR('news') DEST(VAULT)");
+        assertDenied(() -> subscribe(bob, "news/other", "ARCHIVE"));
     }
 
     @Test
