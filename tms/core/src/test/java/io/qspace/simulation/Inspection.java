@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.ObjectAttributes;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
@@ -70,6 +71,11 @@ final class Inspection {
                                 .sorted()
                                 .toList())
                         .toList());
+        facts.add(Freight.of(
+                session.dock(),
+                browse(session, ChannelSettings.CLUSTER_QUEUE)
+                        .map(Delivery::text)
+                        .toList()));
         facts.add("audited " + browse(session, Command.AUDIT_QUEUE).count());
         session.begin();
         facts.add("keys "
@@ -94,6 +100,7 @@ final class Inspection {
         facts.add("parked " + model.parked.stream().sorted().toList());
         facts.add("notices " + model.notices.stream().sorted().toList());
         facts.add("watched " + (model.isWatching() ? List.of(model.watched(now + EVERY_DELAY.toMillis())) : List.of()));
+        facts.add(model.freight.describe());
         facts.add("audited " + model.auditEntries);
         facts.add("keys " + model.keys);
         return facts;

@@ -73,6 +73,7 @@ final class Model {
     final Map<String, Integer> maxDeliveries = new TreeMap<>();
     final List<Sent> watched = new ArrayList<>();
     int auditEntries;
+    Freight freight = Freight.NONE;
 
     /** The FIFO queue subscribes to the topic, and the ranked one lets messages go to its top. */
     boolean feedsFifo;
@@ -92,6 +93,7 @@ final class Model {
         copy.keys.addAll(keys);
         copy.maxDeliveries.putAll(maxDeliveries);
         copy.auditEntries = auditEntries;
+        copy.freight = freight;
         copy.watched.addAll(watched);
         copy.feedsFifo = feedsFifo;
         copy.allowsTop = allowsTop;

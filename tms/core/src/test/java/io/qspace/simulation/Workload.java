@@ -111,7 +111,7 @@ final class Workload {
 
     void step() throws XAException {
         Transaction transaction = open.isEmpty() || random.nextInt(3) == 0 ? null : pick(open);
-        switch (random.nextInt(22)) {
+        switch (random.nextInt(24)) {
             case 0, 1, 2, 3, 4, 5 -> put(transaction);
             case 6, 7, 8, 9, 10 -> get(transaction);
             case 11, 12 -> begin();
@@ -120,6 +120,7 @@ final class Workload {
             case 18 -> forgetOrDefine();
             case 19 -> reconfigure();
             case 20 -> edit();
+            case 21, 22 -> timeline.latest().freight.step(session.dock(), random, timeline);
             default -> {
                 clock.advance(Duration.ofMillis(random.nextInt(300)));
                 engine.tick();

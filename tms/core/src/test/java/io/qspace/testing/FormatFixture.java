@@ -10,10 +10,14 @@ import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reports;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.port.ChannelPosition;
+import io.qspace.internal.port.ChannelStanding;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Dock;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.store.Restore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -33,6 +38,8 @@ import javax.transaction.xa.XAResource;
  * has been released is never written again.
  */
 public final class FormatFixture {
+    public static final SpaceIdentity PEER = new SpaceIdentity("PEER", new UUID(1, 2), new UUID(3, 4));
+
     private FormatFixture() {}
 
     public static Path unpack(int level, Path directory) throws IOException {
@@ -92,6 +99,7 @@ public final class FormatFixture {
         }
         link.xaResource().forget(xid(queue + " forgotten"));
         populateObjects(space, queue);
+        populateChannel(space, queue + ".PEER");
         space.put(queue, "retried");
         takeAndRollBack(link, queue, reader -> {});
         space.put(queue, "in flight");
@@ -158,6 +166,22 @@ public final class FormatFixture {
         var edited = new MessageCommand.Selection(
                 Match.messageId(space.put(sorted, "edited").id()), all, all, all, Optional.empty());
         space.session().administer(new MessageCommand.EditMessages(sorted, edited, new MessageCommand.SetPriority(1)));
+    }
+
+    /** Leaves a stopped channel with one message across, one in doubt and one waiting. */
+    private static void populateChannel(SimulatedSpace space, String name) {
+        space.defineQueue(name, "USAGE=XMITQ");
+        space.define(ObjectKind.CHANNEL, name, "CHLTYPE=SVR", "XMITQ=" + name);
+        List.of("landed", "in doubt", "waiting").forEach(text -> space.put("queue://" + name + "/Q", text));
+        Dock dock = space.session().dock();
+        try (Dock.Loader loader = dock.openLoader(dock.channel(name))) {
+            for (int sequence = 1; sequence <= 2; sequence++) {
+                dock.settle(name, true);
+                loader.load(new Dock.Limits(1, 100, Duration.ZERO, 100), Duration.ZERO);
+                dock.prepare(new ChannelPosition(name, PEER, sequence, 10L * sequence));
+            }
+        }
+        dock.amend(name, standing -> new ChannelStanding(name, ChannelStanding.Intent.STOPPED, 7));
     }
 
     private static QueueReader take(Link link, String queue) {

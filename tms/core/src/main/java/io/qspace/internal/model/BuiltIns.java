@@ -87,9 +87,11 @@ public final class BuiltIns {
             Definition.of(LOCAL_QUEUE, DEPTH_EVENT_QUEUE).with(DEFPSIST, true),
             Definition.of(LOCAL_QUEUE, THRESHOLD_EVENT_QUEUE).with(DEFPSIST, true),
             Definition.of(LOCAL_QUEUE, "SYSTEM.DEAD.LETTER.QUEUE").with(MAXDEPTH, UNLIMITED),
-            Definition.of(LOCAL_QUEUE, "SYSTEM.CHANNEL.INITQ"),
+            Definition.of(LOCAL_QUEUE, ChannelSettings.INITIATION_QUEUE),
             Definition.of(LOCAL_QUEUE, "SYSTEM.CHANNEL.SYNCQ"),
-            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.TRANSMIT.QUEUE").with(MAXDEPTH, UNLIMITED),
+            Definition.of(LOCAL_QUEUE, ChannelSettings.CLUSTER_QUEUE)
+                    .with(MAXDEPTH, UNLIMITED)
+                    .with(ChannelAttributes.USAGE, "XMITQ"),
             Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE"),
             Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE"),
             Definition.of(ObjectKind.MODEL_QUEUE, "SYSTEM.MQSC.REPLY.QUEUE").with(DEFTYPE, Origin.TEMPDYN),

@@ -139,6 +139,7 @@ public final class Schema {
                         ClusterAttributes.of(kind),
                         SecurityAttributes.of(kind),
                         TlsAttributes.of(kind),
+                        ChannelAttributes.of(kind),
                         effective,
                         List.<Attribute<?>>of(ObjectAttributes.DESCR))
                 .flatMap(List::stream)

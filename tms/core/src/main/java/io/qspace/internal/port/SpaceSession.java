@@ -46,6 +46,16 @@ public interface SpaceSession extends AutoCloseable {
 
     <R> R administer(Command<R> command);
 
+    /** Returns what channels work with. Only a session in the space's own process has it. */
+    default Dock dock() {
+        throw new UnsupportedOperationException("Channels run only in their space's process");
+    }
+
+    /** Throws unless a channel whose peer has this session may deliver a message. Only in the space's own process. */
+    default void requireMayDeliver(Cargo cargo) {
+        throw new UnsupportedOperationException("Channels run only in their space's process");
+    }
+
     /** Begins a local transaction. */
     UnitId begin();
 

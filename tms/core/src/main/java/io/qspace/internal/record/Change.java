@@ -1,6 +1,8 @@
 package io.qspace.internal.record;
 
 import io.qspace.internal.model.Definition;
+import io.qspace.internal.port.ChannelPosition;
+import io.qspace.internal.port.ChannelStanding;
 import java.util.Map;
 
 /**
@@ -81,6 +83,22 @@ public sealed interface Change {
 
     /** Deletes an object, and a queue's entries with it. */
     record Delete(long object, boolean persistent) implements Change {}
+
+    /** Sets a channel's position with one peer. */
+    record Reach(ChannelPosition position) implements Change {
+        @Override
+        public boolean persistent() {
+            return true;
+        }
+    }
+
+    /** Sets what has been asked of a channel. */
+    record Stand(ChannelStanding standing) implements Change {
+        @Override
+        public boolean persistent() {
+            return true;
+        }
+    }
 
     /** Records that an idempotency key produced a message. */
     record Remember(KeyHash key, long message, long until) implements Change {

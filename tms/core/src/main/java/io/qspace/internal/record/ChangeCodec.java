@@ -40,6 +40,7 @@ final class ChangeCodec {
     private static final int NAME = 20;
     private static final int ATTRIBUTE = 21;
     private static final int VALUE = 22;
+    private static final int CHANNEL = 23;
 
     private static final int PUT = 1;
     private static final int TAKE = 2;
@@ -50,6 +51,8 @@ final class ChangeCodec {
     private static final int DEFINE = 7;
     private static final int ALTER = 8;
     private static final int DELETE = 9;
+    private static final int REACH = 10;
+    private static final int STAND = 11;
 
     private ChangeCodec() {}
 
@@ -86,6 +89,10 @@ final class ChangeCodec {
             write(alter.attributes(), out.number(KIND, ALTER)).number(OBJECT, alter.object());
         } else if (change instanceof Delete delete) {
             out.number(KIND, DELETE).number(OBJECT, delete.object());
+        } else if (change instanceof Change.Reach reach) {
+            out.number(KIND, REACH).nested(CHANNEL, nested -> ChannelCodec.write(reach.position(), nested));
+        } else if (change instanceof Change.Stand stand) {
+            out.number(KIND, STAND).nested(CHANNEL, nested -> ChannelCodec.write(stand.standing(), nested));
         } else {
             Remember remember = (Remember) change;
             out.number(KIND, REMEMBER)
@@ -123,6 +130,8 @@ final class ChangeCodec {
             case DEFINE -> new Define(object, new Definition(objectKind(in), in.text(NAME), attributes(in)), true);
             case ALTER -> new Alter(object, attributes(in), true);
             case DELETE -> new Delete(object, true);
+            case REACH -> new Change.Reach(ChannelCodec.position(Fields.of(in.bytes(CHANNEL))));
+            case STAND -> new Change.Stand(ChannelCodec.standing(Fields.of(in.bytes(CHANNEL))));
             default -> throw new IllegalArgumentException("change kind " + in.number(KIND) + " is unknown");
         };
     }

@@ -6,11 +6,13 @@ import io.qspace.api.MessageId;
 import io.qspace.api.MessageTypes;
 import io.qspace.api.Persistence;
 import io.qspace.api.Reports;
+import io.qspace.internal.port.Transit;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,7 @@ public final class MessageCodec {
     private static final int SEGMENTABLE = 34;
     private static final int SEGMENT_OFFSET_PLUS_1 = 35;
     private static final int LAST_SEGMENT = 36;
+    private static final int TRANSIT = 37;
 
     /** A persistence is stored as its index here; a reply's, as that plus one. */
     private static final List<Persistence> PERSISTENCES =
@@ -85,6 +88,10 @@ public final class MessageCodec {
                 .flag(LAST_IN_GROUP, envelope.isLastInGroup())
                 .text(TOPIC, message.topic());
         writeOptions(envelope, out);
+        Transit transit = message.transit();
+        if (transit != null) {
+            out.nested(TRANSIT, nested -> ChannelCodec.write(transit, nested));
+        }
         envelope.binaryCorrelationId()
                 .ifPresentOrElse(
                         id -> out.bytes(BINARY_CORRELATION_ID, id),
@@ -97,6 +104,11 @@ public final class MessageCodec {
                 : out.finish();
     }
 
+    public static Optional<Transit> decodeTransit(Fields in) {
+        return in.all(TRANSIT, ChannelCodec::transit).stream().findFirst();
+    }
+
+    /** Leaves out the transmission header, which only channels want. */
     public static StoredMessage decodeMessage(Fields in) {
         Envelope envelope = body(in).priority(in.integer(PRIORITY));
         envelope = in.flag(PERSISTENCE) ? envelope.persistence(at(PERSISTENCES, in.integer(PERSISTENCE))) : envelope;
@@ -176,7 +188,7 @@ public final class MessageCodec {
                 : envelope;
     }
 
-    private static <T> T at(List<T> constants, int index) {
+    static <T> T at(List<T> constants, int index) {
         if (index < 0 || index >= constants.size()) {
             throw new IllegalArgumentException("none of " + constants + " has the number " + index);
         }

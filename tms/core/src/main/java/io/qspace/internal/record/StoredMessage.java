@@ -6,6 +6,7 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageId;
 import io.qspace.api.Reports;
+import io.qspace.internal.port.Transit;
 import java.time.Instant;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,12 @@ public record StoredMessage(
         long enqueuedAt,
         String sender,
         Envelope envelope,
-        @Nullable String topic) {
+        @Nullable String topic,
+        @Nullable Transit transit) {
+    public StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope, @Nullable String topic) {
+        this(id, enqueuedAt, sender, envelope, topic, null);
+    }
+
     public StoredMessage(MessageId id, long enqueuedAt, String sender, Envelope envelope) {
         this(id, enqueuedAt, sender, envelope, null);
     }
@@ -38,6 +44,23 @@ public record StoredMessage(
                 0,
                 traits,
                 persistent);
+    }
+
+    /**
+     * Returns a put as one for a transmission queue. There a message waits neither for its time nor for its group, both of
+     * which are its destination's business, and is found by its channel if it has one.
+     */
+    public Change.Put inTransit(Change.Put put) {
+        return new Change.Put(
+                put.entry(),
+                put.queue(),
+                new Change.Terms(put.terms().priority(), 0, put.terms().expiresAt()),
+                transit == null || transit.channel().isEmpty() ? put.correlation() : hashOf(transit.channel()),
+                0,
+                put.note(),
+                put.before(),
+                put.traits(),
+                put.persistent());
     }
 
     /** Returns the message as a first delivery from a queue. */

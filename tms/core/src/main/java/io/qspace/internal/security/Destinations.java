@@ -7,6 +7,7 @@ import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Authority;
+import java.util.stream.Stream;
 
 /** What using an address asks of a user. As in IBM MQ, the right is on the object that is named, and not on its target. */
 record Destinations(Rights rights) {
@@ -16,6 +17,15 @@ record Destinations(Rights rights) {
     void requireToSend(String address, Envelope envelope) {
         requirePut(address);
         requireForAnswers(envelope);
+    }
+
+    /** For a channel's peer, which only asserts who sent a message. Answers that go abroad are judged where they land. */
+    void requireToDeliver(String address, Envelope envelope) {
+        requireToPointAt(address);
+        Stream.concat(envelope.replyTo().stream(), envelope.failTo().stream())
+                .filter(answers ->
+                        rights.facts.isThisSpace(Address.parse(answers).space()))
+                .forEach(this::requireToPointAt);
     }
 
     void requireToPublish(String topic, Envelope envelope) {

@@ -8,6 +8,7 @@ import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Authority;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
@@ -84,6 +85,12 @@ final class GuardedSession implements SpaceSession {
             return command.result(rules.get().visibleIn(inquire, inquire.result(result)));
         }
         return result;
+    }
+
+    @Override
+    public void requireMayDeliver(Cargo cargo) {
+        pass.check(rights -> new Destinations(rights)
+                .requireToDeliver(cargo.transit().destination(), cargo.message().envelope()));
     }
 
     @Override

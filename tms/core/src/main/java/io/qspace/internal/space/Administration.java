@@ -79,6 +79,7 @@ final class Administration {
 
     Command.InDoubt inDoubt() {
         return engine.guard.call(() -> new Command.InDoubt(engine.state.inDoubt().stream()
+                .filter(branch -> !Shipments.bear(branch.prepared().branch()))
                 .filter(branch -> !engine.state.isInherited(branch.prepared().unit()))
                 .map(branch -> status(branch.prepared(), branch.outcome()))
                 .toList()));
@@ -90,10 +91,10 @@ final class Administration {
             return engine.catalog.requireLocal(define.definition().name());
         }
         if (command instanceof Command.DeclareQueue declare) {
-            return engine.routes.toQueue(declare.name(), principal).queue();
+            return engine.routes.toLocalQueue(declare.name(), principal).queue();
         }
         if (command instanceof Command.DescribeQueue describe) {
-            return engine.routes.toQueue(describe.name(), creator).queue();
+            return engine.routes.toLocalQueue(describe.name(), creator).queue();
         }
         if (command instanceof Command.DeleteTemporaryQueue delete) {
             return possessions.deleteTemporaryQueue(delete.name());

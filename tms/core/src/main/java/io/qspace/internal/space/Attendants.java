@@ -6,6 +6,7 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.port.Attendant;
 import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Caller;
+import io.qspace.internal.port.ChannelCommand;
 import io.qspace.internal.port.SpaceSession;
 import java.io.Closeable;
 import java.util.ArrayList;
@@ -66,6 +67,9 @@ public final class Attendants implements Closeable {
             }
         }
         engine.guard.requireWorking();
+        if (command instanceof ChannelCommand<?> onChannels) {
+            return engine.channels.perform(onChannels, principal);
+        }
         throw command.unattended();
     }
 

@@ -66,6 +66,9 @@ final class Branches {
     void restore() {
         for (InDoubtBranch found : engine.state.inDoubt()) {
             Prepared prepared = found.prepared();
+            if (Shipments.bear(prepared.branch())) {
+                continue;
+            }
             boolean pending = found.outcome() == Outcome.PENDING;
             Unit unit = pending ? engine.units.restore(prepared) : new Unit(prepared.unit(), prepared.owner());
             Branch branch = new Branch(prepared.branch(), unit, Branch.State.PREPARED, prepared.time(), Times.NEVER);
@@ -252,6 +255,9 @@ final class Branches {
     }
 
     private Branch begin(LocalSession session, BranchId id, Duration timeout) throws XAException {
+        if (Shipments.bear(id)) {
+            throw XaErrors.of(XAER_INVAL, "The Xid is null");
+        }
         if (find(id) != null) {
             throw XaErrors.of(XAER_DUPID, "Branch " + id + " exists already; join or resume it");
         }

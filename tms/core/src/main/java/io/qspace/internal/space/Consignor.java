@@ -1,6 +1,7 @@
 package io.qspace.internal.space;
 
 import static io.qspace.internal.model.QueueAttributes.PUT;
+import static java.util.stream.Collectors.joining;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageId;
@@ -10,11 +11,16 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.QueueSettings.Defaults;
+import io.qspace.internal.port.Address;
+import io.qspace.internal.port.Cargo;
+import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.StoredMessage;
 import io.qspace.internal.state.QueueState;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,48 +32,95 @@ final class Consignor {
     /** The longest character in UTF-8. */
     private static final int SMALLEST_SEGMENT_BYTES = 4;
 
+    /** More spaces than any real route has. */
+    private static final int MAX_HOPS = 32;
+
     private final Engine engine;
-    private final String sender;
+    private final Stamp fresh;
     private final @Nullable String creator;
+    private final Routes.Asker asker;
 
     /** A report or notice repeats its message's ids, and is made where nothing may fail, so its header has no limit. */
     private final boolean limitsHeaders;
 
     Consignor(Engine engine, String sender, @Nullable String creator) {
-        this(engine, sender, creator, true);
+        this(engine, sender, creator, new Routes.Asker(new Object(), false, false, ""), true);
     }
 
-    private Consignor(Engine engine, String sender, @Nullable String creator, boolean limitsHeaders) {
+    private Consignor(
+            Engine engine, String sender, @Nullable String creator, Routes.Asker asker, boolean limitsHeaders) {
         this.engine = engine;
-        this.sender = sender;
+        this.fresh = Stamp.fresh(sender);
         this.creator = creator;
+        this.asker = asker;
         this.limitsHeaders = limitsHeaders;
     }
 
-    /** Returns the consignor of what the space itself sends. */
+    /** Returns the consignor of what the space itself sends. It may be used under the lock. */
     static Consignor ofSpace(Engine engine) {
-        return new Consignor(engine, engine.identity().name(), null, false);
+        return ofSpace(engine, new Routes.Asker(engine, true, false, ""));
+    }
+
+    static Consignor ofArrival(Engine engine, Transit transit) {
+        return ofSpace(
+                engine, new Routes.Asker(engine, false, !transit.channel().isEmpty(), ""));
+    }
+
+    static Consignor ofRerouting(Engine engine, String channel) {
+        return ofSpace(engine, new Routes.Asker(engine, false, false, channel));
+    }
+
+    private static Consignor ofSpace(Engine engine, Routes.Asker asker) {
+        return new Consignor(engine, engine.identity().name(), null, asker, false);
     }
 
     /** Throws if the sender is to be refused. */
     Consignment consign(String address, Envelope envelope) {
-        return forSender(address, engine.routes.to(address, creator), envelope, "");
+        return forSender(address, engine.routes.to(address, creator, asker, envelope), envelope, "");
     }
 
     Consignment publish(String topic, Envelope envelope, String origin) {
-        return forSender("topic://" + topic, engine.routes.toTopic(topic), envelope, origin);
+        return forSender(Address.ofTopic(topic).uri(), engine.routes.toTopic(topic), envelope, origin);
+    }
+
+    /** Like {@link #consign}, for a message whose way is given. */
+    Consignment send(Transit transit, Envelope envelope, String transmissionQueue) {
+        QueueState queue = engine.routes.transmissionQueue(transmissionQueue, transit.destination());
+        Route route = new Route.ToSpace(queue, transit, queue.settings().defaults(), List.of());
+        return forSender(transit.destination(), route, envelope, "");
     }
 
     /** For a reply, notice or report, which has no sender to refuse. It may bear another message's id. */
     Consignment consignOrNote(String address, Envelope envelope, @Nullable MessageId borrowedId) {
+        Consignment consignment = orNote(address, envelope, fresh.withId(borrowedId));
+        return consignment.onward().isEmpty()
+                ? consignment
+                : consignment.refusedWith(new QSpaceException(
+                        Reason.WRONG_OBJECT_TYPE,
+                        address + " has subscribers in other spaces, so it cannot be a reply address; name a queue"));
+    }
+
+    /** Likewise for a message that is on its way, and keeps all that it has. */
+    Consignment forward(Cargo cargo) {
+        return orNote(cargo.transit().destination(), cargo.message().envelope(), Stamp.of(cargo));
+    }
+
+    /** For a message that can go no further. It keeps its header, so it can be moved back to a transmission queue. */
+    Consignment refuse(Cargo cargo, QSpaceException refusal) {
+        Draft draft = draft(engine.numbers.next(), cargo.message().envelope(), Stamp.of(cargo), cargo.transit());
+        return new Consignment(cargo.transit().destination(), List.of(draft), List.of(), refusal);
+    }
+
+    private Consignment orNote(String address, Envelope envelope, Stamp stamp) {
         try {
-            return along(address, engine.routes.to(address, creator), envelope, "", borrowedId);
+            return along(address, engine.routes.to(address, creator, asker, envelope), envelope, "", stamp);
         } catch (QSpaceException refusal) {
             if (!isAboutDestination(refusal)) {
                 throw refusal;
             }
             Envelope settled = withDefaults(envelope, new Defaults(true, envelope.priority()));
-            return new Consignment(address, List.of(draft(settled, null, borrowedId)), List.of(), refusal);
+            return new Consignment(
+                    address, List.of(draft(engine.numbers.next(), settled, stamp, null)), List.of(), refusal);
         }
     }
 
@@ -75,8 +128,13 @@ final class Consignor {
         requireCoherent(envelope);
         if (route instanceof Route.ToQueue toQueue) {
             requirePersistable(toQueue.queue(), withDefaults(envelope, route.defaults()));
+        } else if (route instanceof Route.ToSpace
+                && (envelope.isAtTop() || envelope.before().isPresent())) {
+            throw new QSpaceException(
+                    Reason.INVALID_ARGUMENT,
+                    address + " is in another space, where no message from here can jump the order; send it in turn");
         }
-        Consignment consignment = along(address, route, envelope, origin, null);
+        Consignment consignment = along(address, route, envelope, origin, fresh);
         if (creator != null) {
             // Now, because a notice may be sent where there is no session to ask.
             envelope.replyTo().ifPresent(replies -> engine.routes.declare(replies, creator));
@@ -85,8 +143,7 @@ final class Consignor {
         return consignment;
     }
 
-    private Consignment along(
-            String address, Route route, Envelope given, String origin, @Nullable MessageId borrowedId) {
+    private Consignment along(String address, Route route, Envelope given, String origin, Stamp stamp) {
         for (Definition step : route.via()) {
             if (!step.get(PUT)) {
                 throw Placement.inhibited(step);
@@ -94,32 +151,76 @@ final class Consignor {
         }
         Envelope envelope = withDefaults(given, route.defaults());
         if (route instanceof Route.ToQueue toQueue) {
-            QueueState queue = toQueue.queue();
-            return new Consignment(
-                    address, draftsFor(queue, withLifetime(envelope, queue), borrowedId), List.of(queue), null);
+            Routes.requireOrdinary(toQueue.queue());
+            return onto(toQueue.queue(), address, envelope, stamp, null);
         }
-        String topic = ((Route.ToTopic) route).topic();
-        requireFitsSpace(envelope);
-        Draft draft = draft(envelope, topic, borrowedId);
-        List<QueueState> queues = engine.topics.queuesFor(topic, draft.message().deliveredFrom(""), origin);
-        queues.forEach(queue -> requireFits(queue, envelope));
-        return new Consignment(address, List.of(draft), queues, null);
+        if (route instanceof Route.ToSpace toSpace) {
+            Transit transit = leaving(toSpace.transit(), stamp.hops());
+            return onto(toSpace.queue(), address, withReturnAddresses(envelope), stamp, transit);
+        }
+        return publication(address, ((Route.ToTopic) route).topic(), envelope, origin, stamp);
     }
 
-    private List<Draft> draftsFor(QueueState queue, Envelope envelope, @Nullable MessageId borrowedId) {
+    private Consignment publication(String address, String topic, Envelope envelope, String origin, Stamp stamp) {
+        requireFitsSpace(envelope);
+        Draft draft = draft(engine.numbers.next(), envelope, stamp.withTopic(topic), null);
+        List<QueueState> queues = new ArrayList<>();
+        List<Consignment> onward = new ArrayList<>(0);
+        for (Route route : engine.topics.routesFor(topic, draft.message().deliveredFrom(""), origin, asker)) {
+            if (route instanceof Route.ToQueue toQueue) {
+                requireFits(toQueue.queue(), envelope);
+                queues.add(toQueue.queue());
+            } else {
+                Stamp copy = stamp.withTopic(topic).withId(draft.message().id());
+                onward.add(along(address, route, draft.envelope(), origin, copy));
+            }
+        }
+        return new Consignment(address, List.of(draft), queues, null, onward);
+    }
+
+    private Consignment onto(QueueState queue, String address, Envelope given, Stamp stamp, @Nullable Transit transit) {
+        Envelope envelope = withLifetime(given, queue, stamp);
         long most = Math.min(
                 queue.settings().maxBodyBytes(),
                 engine.state.definitions().space().maxBodyBytes());
+        List<Draft> drafts;
         if (envelope.isSegmentable() && envelope.body().remaining() > most && most >= SMALLEST_SEGMENT_BYTES) {
-            return segments(envelope, (int) most);
+            drafts = segments(envelope, (int) most, stamp.withId(null), transit);
+        } else {
+            requireFits(queue, envelope);
+            requireFitsSpace(envelope);
+            drafts = List.of(draft(engine.numbers.next(), envelope, stamp, transit));
         }
-        requireFits(queue, envelope);
-        requireFitsSpace(envelope);
-        return List.of(draft(envelope, null, borrowedId));
+        return new Consignment(address, drafts, List.of(queue), null);
+    }
+
+    /** A message may pass through a space twice, but never toward the same destination. */
+    private Transit leaving(Transit chosen, List<Transit.Hop> earlier) {
+        String here = engine.identity().name();
+        if (earlier.size() >= MAX_HOPS || earlier.contains(new Transit.Hop(here, chosen.destination()))) {
+            String path = earlier.stream().map(Transit.Hop::space).collect(joining(", "));
+            throw Refusals.of(
+                    Reason.UNKNOWN_SPACE,
+                    Refusals.ROUTING_LOOP,
+                    "The route to %s is a loop, through %s and %s; mend their remote queues, aliases or DEFXMITQ"
+                            .formatted(chosen.destination(), path, here));
+        }
+        return chosen.leaving(here, earlier);
+    }
+
+    private Envelope withReturnAddresses(Envelope given) {
+        Envelope envelope = given.replyTo()
+                .map(engine.routes::returnAddress)
+                .map(given::replyTo)
+                .orElse(given);
+        return given.failTo()
+                .map(engine.routes::returnAddress)
+                .map(envelope::failTo)
+                .orElse(envelope);
     }
 
     /** A segment can be split again. A message in no group gets one of its own, as in MQ. */
-    private List<Draft> segments(Envelope whole, int mostBytes) {
+    private List<Draft> segments(Envelope whole, int mostBytes, Stamp stamp, @Nullable Transit transit) {
         int bytes = whole.body().remaining();
         if (bytes / mostBytes >= engine.state.definitions().space().maxOperations()) {
             throw Unit.tooLarge(engine.state.definitions().space().maxOperations());
@@ -140,17 +241,14 @@ final class Consignor {
         // Their consecutive numbers are what tells them from those of another message in their group.
         long first = engine.numbers.next(segments.size());
         return IntStream.range(0, segments.size())
-                .mapToObj(i -> draft(first + i, segments.get(i), null, null))
+                .mapToObj(i -> draft(first + i, segments.get(i), stamp, transit))
                 .toList();
     }
 
-    private Draft draft(Envelope envelope, @Nullable String topic, @Nullable MessageId borrowedId) {
-        return draft(engine.numbers.next(), envelope, topic, borrowedId);
-    }
-
-    private Draft draft(long number, Envelope envelope, @Nullable String topic, @Nullable MessageId borrowedId) {
-        MessageId id = borrowedId != null ? borrowedId : engine.numbers.messageId(number);
-        Draft draft = new Draft(number, new StoredMessage(id, engine.clock.millis(), sender, envelope, topic));
+    private Draft draft(long number, Envelope envelope, Stamp stamp, @Nullable Transit transit) {
+        MessageId id = stamp.id() != null ? stamp.id() : engine.numbers.messageId(number);
+        long time = stamp.isFresh() ? engine.clock.millis() : stamp.enqueuedAt();
+        Draft draft = new Draft(number, new StoredMessage(id, time, stamp.sender(), envelope, stamp.topic(), transit));
         if (limitsHeaders) {
             draft.requireHeaderFits();
         }
@@ -165,17 +263,19 @@ final class Consignor {
         return envelope.persistence(defaults.persistent() ? Persistence.PERSISTENT : Persistence.NON_PERSISTENT);
     }
 
-    private static Envelope withLifetime(Envelope envelope, QueueState queue) {
-        boolean chosen = envelope.isNeverExpiring()
+    /** A queue's default lifetime counts from when the message reaches it. */
+    private Envelope withLifetime(Envelope envelope, QueueState queue, Stamp stamp) {
+        Optional<Long> usual = queue.settings().defaultLifetime();
+        if (usual.isEmpty()
+                || envelope.isNeverExpiring()
                 || envelope.expiresAt().isPresent()
-                || envelope.expiresAfter().isPresent();
-        return chosen
-                ? envelope
-                : queue.settings()
-                        .defaultLifetime()
-                        .map(Duration::ofMillis)
-                        .map(envelope::expiresAfter)
-                        .orElse(envelope);
+                || envelope.expiresAfter().isPresent()) {
+            return envelope;
+        }
+        Duration lifetime = Duration.ofMillis(usual.get());
+        return stamp.isFresh()
+                ? envelope.expiresAfter(lifetime)
+                : envelope.expiresAt(Instant.ofEpochMilli(Times.after(engine.clock.millis(), lifetime)));
     }
 
     private static void requireCoherent(Envelope envelope) {

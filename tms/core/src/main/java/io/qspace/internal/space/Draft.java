@@ -32,7 +32,8 @@ final class Draft {
                 given.enqueuedAt(),
                 given.sender(),
                 withAbsoluteTimes(given.envelope(), given.enqueuedAt()),
-                given.topic());
+                given.topic(),
+                given.transit());
         record = MessageCodec.encode(number, message);
     }
 
@@ -70,6 +71,9 @@ final class Draft {
     Change.Put putOn(QueueState queue, int copy, long note) {
         Change.Put plain = message.putOn(
                 queue.id(), new EntryId(number, copy), note, envelope().isPersistent() && !queue.isTemporary());
+        if (queue.settings().transmits()) {
+            return message.inTransit(plain);
+        }
         // A subscription ends whatever is on its way there, even if that was sent to its queue by name.
         Change.Put put = Topics.isManaged(queue.name()) ? plain.published() : plain;
         // Only a queue that is sorted by time pays for every entry's having one.

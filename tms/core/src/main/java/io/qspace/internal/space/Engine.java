@@ -53,6 +53,9 @@ public final class Engine implements Closeable {
     final Units units;
     final Rollbacks rollbacks;
     final Branches branches;
+    final Shipments shipments;
+    final Transfers transfers;
+    final ChannelDesk channels;
     final Room room;
     final Audit audit;
     final Reclaimer reclaimer;
@@ -99,6 +102,9 @@ public final class Engine implements Closeable {
         gate = new Gate(new EngineFacts(this, state.definitions()));
         coordinators = new Coordinators(clock);
         branches = new Branches(this);
+        shipments = new Shipments(this);
+        transfers = new Transfers(this);
+        channels = new ChannelDesk(this);
         reclaimer = new Reclaimer(storage, guard, room, journal, store, snapshots);
         state.listen(new Wakeups(this, cache));
     }
@@ -120,6 +126,7 @@ public final class Engine implements Closeable {
     public void recover() {
         numbers.reserve();
         guard.run(branches::restore);
+        guard.run(shipments::restore);
         guard.run(this::watchQueues);
         rollbacks.afterCrash();
         room.replenish();

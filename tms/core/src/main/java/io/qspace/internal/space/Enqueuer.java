@@ -6,8 +6,8 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
-import io.qspace.api.Reports;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.KeyHash;
 import io.qspace.internal.state.QueueState;
@@ -46,6 +46,10 @@ final class Enqueuer {
         return put(consignor.publish(topic, envelope, origin), scope, false);
     }
 
+    Receipt send(Transit transit, Envelope envelope, String transmissionQueue, Scope scope) {
+        return put(consignor.send(transit, envelope, transmissionQueue), scope, false);
+    }
+
     private Receipt put(Consignment consignment, Scope scope, boolean orPark) {
         Key key = keyOf(consignment);
         while (true) {
@@ -53,7 +57,7 @@ final class Enqueuer {
             if (added.isPresent()) {
                 return finish(added.get());
             }
-            makeRoom(bytesNeeded(consignment), scope);
+            makeRoom(consignment.bytesNeeded(), scope);
         }
     }
 
@@ -91,8 +95,11 @@ final class Enqueuer {
         }
         if (!orPark) {
             engine.placement.admit(consignment);
+            for (Consignment copy : consignment.onward()) {
+                engine.placement.admit(copy);
+            }
         }
-        if (!engine.room.admits(bytesNeeded(consignment))) {
+        if (!engine.room.admits(consignment.bytesNeeded())) {
             return Optional.empty();
         }
         Unit unit = engine.units.joinOrBegin(
@@ -101,6 +108,9 @@ final class Enqueuer {
             engine.placement.placeOrPark(unit, unit.changes, consignment, null);
         } else {
             engine.placement.place(unit, unit.changes, consignment, null);
+            for (Consignment copy : consignment.onward()) {
+                engine.placement.place(unit, unit.changes, copy, null);
+            }
         }
         if (!consignment.isPublication()) {
             consignment.queues().forEach(queue -> engine.handles.noteOutput(queue, session));
@@ -111,17 +121,6 @@ final class Enqueuer {
         }
         long ticket = transaction != null ? Journal.DONE : engine.units.commit(unit);
         return Optional.of(new Result(Receipt.of(first.message().id(), now), ticket));
-    }
-
-    /** A report of arrival may repeat the body. */
-    private static int bytesNeeded(Consignment consignment) {
-        boolean twice = consignment
-                .first()
-                .envelope()
-                .reports()
-                .dataOn(Reports.Event.ARRIVAL)
-                .isPresent();
-        return (int) Math.min(Integer.MAX_VALUE, (twice ? 2L : 1L) * consignment.storedBytes());
     }
 
     /**
@@ -163,8 +162,15 @@ final class Enqueuer {
                     Duration.ofMillis(IDEMWIN.read(IDEMWIN.initial())));
         }
         QueueState queue = consignment.queues().get(0);
+        Transit transit = consignment.first().message().transit();
         return new Key(
-                KeyHash.of(queue.id(), key),
+                transit == null ? KeyHash.of(queue.id(), key) : remoteKey(transit, key),
                 Duration.ofMillis(queue.definition().get(IDEMWIN)));
+    }
+
+    /** A transmission queue serves many destinations, and a cluster may send the repeat to another instance. */
+    private static KeyHash remoteKey(Transit transit, String key) {
+        String destination = transit.cluster().isEmpty() ? transit.destination() : transit.queue();
+        return KeyHash.of(0, destination.length() + ">" + destination + key);
     }
 }

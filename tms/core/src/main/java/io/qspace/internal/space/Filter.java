@@ -26,6 +26,10 @@ final class Filter {
     private final int correlation;
 
     Filter(Match match) {
+        this(match, 0);
+    }
+
+    private Filter(Match match, int channel) {
         Optional<Selector> parsed = match.selector().map(Selector::parse);
         selector = parsed.orElse(null);
         messageId =
@@ -36,11 +40,19 @@ final class Filter {
         groupId = match.groupId().orElse(null);
         group = groupId == null ? 0 : StoredMessage.hashOf(groupId);
         body = messageId == null ? 0 : MessageIds.numberIn(messageId);
-        correlation = correlationId == null ? 0 : StoredMessage.hashOf(correlationId);
+        correlation = correlationId == null ? channel : StoredMessage.hashOf(correlationId);
+    }
+
+    /**
+     * Finds a cluster channel's messages, which are indexed as if its name were their correlation id. Should two names
+     * share a hash, a message may go to the wrong member, which sends it on.
+     */
+    static Filter ofChannel(String name) {
+        return new Filter(Match.any(), StoredMessage.hashOf(name));
     }
 
     boolean takesAll() {
-        return selector == null && messageId == null && correlationId == null && groupId == null;
+        return selector == null && messageId == null && correlation == 0 && groupId == null;
     }
 
     /** Returns the first readable entry after a place that might match, or NONE. */
@@ -52,7 +64,7 @@ final class Filter {
         if (groupId != null) {
             return ready.groups().after(place, group);
         }
-        int slot = correlationId != null ? ready.after(place, correlation) : ready.after(place);
+        int slot = correlation != 0 ? ready.after(place, correlation) : ready.after(place);
         while (slot != NONE && !isCandidate(slot, entries)) {
             slot = ready.after(entries.placeOf(slot));
         }
@@ -66,7 +78,7 @@ final class Filter {
         if (groupId != null) {
             return entries.groupOf(slot) == group;
         }
-        return correlationId == null || entries.correlationOf(slot) == correlation;
+        return correlation == 0 || entries.correlationOf(slot) == correlation;
     }
 
     boolean matches(Delivery delivery) {

@@ -11,7 +11,9 @@ import io.qspace.api.Receipt;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Arrival;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Dock;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
@@ -97,7 +99,7 @@ final class LocalSession implements SpaceSession {
     public QueueReader openReader(String name, Match match, Access access) {
         requireUsable();
         Filter filter = new Filter(match);
-        Route.ToQueue route = engine.routes.toQueue(name, creator);
+        Route.ToQueue route = engine.routes.toLocalQueue(name, creator);
         LocalReader opened = whileUsable(() -> {
             LocalReader reader = new LocalReader(engine, this, new Search(engine, this, route, filter, access));
             readers.add(reader);
@@ -114,6 +116,16 @@ final class LocalSession implements SpaceSession {
         R result = command.result(administration.perform(command));
         engine.chores.finish();
         return result;
+    }
+
+    @Override
+    public Dock dock() {
+        return new LocalDock(engine, this, enqueuer);
+    }
+
+    @Override
+    public void requireMayDeliver(Cargo cargo) {
+        requireUsable();
     }
 
     @Override

@@ -114,7 +114,7 @@ final class MessageAdministration {
     }
 
     private QueueState targetOf(MessageCommand.MoveTo move, QueueState source) {
-        QueueState target = engine.routes.toQueue(move.queue(), null).queue();
+        QueueState target = engine.routes.toLocalQueue(move.queue(), null).queue();
         if (target == source || target.isTemporary()) {
             throw new QSpaceException(
                     Reason.INVALID_ARGUMENT,

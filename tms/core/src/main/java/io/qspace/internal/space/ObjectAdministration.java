@@ -100,6 +100,9 @@ final class ObjectAdministration {
                                 + ", so it cannot be deleted; alter it instead");
             }
             requireUnsubscribed(object.definition());
+            if (command.kind() == ObjectKind.CHANNEL) {
+                engine.shipments.requireDeletable(command.name());
+            }
             definitions.queue(object.id()).ifPresent(queue -> requireDeletable(queue, command));
             if (command.kind() == ObjectKind.SUBSCRIPTION) {
                 engine.topics.delete(object, revision);

@@ -8,6 +8,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reports;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.record.Change;
+import io.qspace.internal.state.QueueState;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,7 +49,7 @@ final class Reporter {
     void report(Unit unit, List<Change> changes, Delivery message, Reports.Event event, int feedback) {
         Envelope original = message.envelope();
         Optional<Reports.Data> data = original.reports().dataOn(event);
-        if (data.isEmpty() || original.replyTo().isEmpty()) {
+        if (data.isEmpty() || original.replyTo().isEmpty() || isPremature(event, message)) {
             return;
         }
         Envelope report = bodyOf(original, data.get())
@@ -63,6 +64,14 @@ final class Reporter {
                 Consignor.ofSpace(engine)
                         .consignOrNote(original.replyTo().get(), correlate(report, message), borrowedId),
                 null);
+    }
+
+    /** A message on a transmission queue has neither arrived nor been delivered; its destination will tell of those. */
+    private boolean isPremature(Reports.Event event, Delivery message) {
+        QueueState queue = engine.catalog.find(message.queue());
+        return (event == Reports.Event.ARRIVAL || event == Reports.Event.DELIVERY)
+                && queue != null
+                && queue.settings().transmits();
     }
 
     private boolean hasRoom() {

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.QueueSettings.Defaults;
+import io.qspace.internal.port.Transit;
 import io.qspace.internal.state.QueueState;
 import java.util.List;
 
@@ -13,6 +14,9 @@ sealed interface Route {
     List<Definition> via();
 
     record ToQueue(QueueState queue, Defaults defaults, List<Definition> via) implements Route {}
+
+    /** The queue is a transmission queue. */
+    record ToSpace(QueueState queue, Transit transit, Defaults defaults, List<Definition> via) implements Route {}
 
     record ToTopic(String topic, Defaults defaults, List<Definition> via) implements Route {}
 }

@@ -1,13 +1,11 @@
 package io.qspace.internal.space;
 
-import static io.qspace.internal.model.ObjectAttributes.TOPICSTR;
 import static io.qspace.internal.model.ObjectAttributes.TOPIC_DEFPRTY;
 import static io.qspace.internal.model.ObjectAttributes.TOPIC_DEFPSIST;
 import static io.qspace.internal.model.QueueAttributes.RNAME;
 import static io.qspace.internal.model.QueueAttributes.RQMNAME;
-import static io.qspace.internal.model.QueueAttributes.TARGET;
-import static io.qspace.internal.model.QueueAttributes.TARGTYPE;
 
+import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
@@ -15,49 +13,78 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.model.QueueSettings.Defaults;
+import io.qspace.internal.port.Address;
+import io.qspace.internal.port.Cluster;
 import io.qspace.internal.state.Definitions;
 import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves names, through aliases and this space's own name, to a local queue or a topic. Needs no lock. */
+/** Resolves names to a local queue, a topic, or the transmission queue toward another space. Needs no lock. */
 final class Routes {
-    private static final String TOPIC = "topic://";
-    private static final String QUEUE = "queue://";
-    private static final int MAX_HOPS = 4;
-
     private final Engine engine;
     private final Definitions definitions;
+    private final Asker checker = new Asker(this, true, false, "");
+    private volatile Cluster cluster = Cluster.NONE;
+
+    /** Who wants a name resolved, as a {@link Cluster.Request} tells it. */
+    record Asker(Object sender, boolean urgent, boolean arrived, String waitingFor) {}
 
     Routes(Engine engine) {
         this.engine = engine;
         this.definitions = engine.state.definitions();
     }
 
-    /** Resolves a name. If a creator is given, an unknown queue is made, so the lock must not then be held. */
-    Route to(String address, @Nullable String creator) {
-        QueueState queue = address == null ? null : engine.catalog.find(address);
-        if (queue != null) {
-            return new Route.ToQueue(queue, queue.settings().defaults(), List.of());
-        }
-        if (address != null && address.startsWith(TOPIC)) {
-            return toTopic(address.substring(TOPIC.length()));
-        }
-        String name = localNameIn(address);
-        if (creator != null) {
-            engine.catalog.declare(name, creator);
-        }
-        return follow(name, List.of());
+    void join(Cluster joined) {
+        cluster = joined;
     }
 
-    Route.ToQueue toQueue(String address, @Nullable String creator) {
-        if (to(address, creator) instanceof Route.ToQueue route) {
-            return route;
+    Cluster cluster() {
+        return cluster;
+    }
+
+    /**
+     * Resolves a name, for a message or just to check it. If a creator is given, an unknown queue is made, so the lock
+     * must not then be held.
+     */
+    Route to(String address, @Nullable String creator, Asker asker, @Nullable Envelope message) {
+        QueueState queue = address == null ? null : engine.catalog.find(address);
+        if (queue != null && (cluster == Cluster.NONE || !isClustered(queue.definition()))) {
+            return new Route.ToQueue(queue, queue.settings().defaults(), List.of());
+        }
+        Address parsed = Address.parse(Objects.requireNonNullElse(address, ""));
+        return parsed.isTopic()
+                ? toTopic(parsed.name())
+                : new Resolution(engine, cluster, asker, Optional.ofNullable(message))
+                        .resolve(parsed.space(), checkedNameOf(parsed), creator);
+    }
+
+    Route check(String address) {
+        return to(address, null, checker, null);
+    }
+
+    /** Resolves the name of a queue that is to be read or administered. */
+    Route.ToQueue toLocalQueue(String address, @Nullable String creator) {
+        Route route = to(address, creator, checker, null);
+        if (route instanceof Route.ToQueue toQueue) {
+            return toQueue;
         }
         throw new QSpaceException(
-                Reason.WRONG_OBJECT_TYPE, address + " leads to a topic and no queue; read it through a subscription");
+                Reason.WRONG_OBJECT_TYPE,
+                route instanceof Route.ToSpace remote
+                        ? "%s leads to %s, in another space; it can be sent to from here, and read only there"
+                                .formatted(address, remote.transit().destination())
+                        : address + " leads to a topic and no queue; read it through a subscription");
+    }
+
+    /** Resolves the name of a queue of this space that is to take messages as they are. */
+    Route.ToQueue toQueue(String address, @Nullable String creator) {
+        Route.ToQueue route = toLocalQueue(address, creator);
+        requireOrdinary(route.queue());
+        return route;
     }
 
     Route.ToTopic toTopic(String topic) {
@@ -69,102 +96,85 @@ final class Routes {
         return new Route.ToTopic(topic, defaults, List.of());
     }
 
-    /** Makes the queue that an address names, if it is an unknown one of this space. */
-    void declare(String address, String creator) {
-        if (!address.startsWith(TOPIC) && isThisSpace(spaceIn(address))) {
-            engine.catalog.declare(localNameIn(address), creator);
+    /** Finds the transmission queue that something, named for an error message, needs. */
+    QueueState transmissionQueue(String name, String user) {
+        QueueState queue = engine.catalog.find(name);
+        if (queue == null) {
+            throw Refusals.of(
+                    Reason.UNKNOWN_QUEUE,
+                    Refusals.UNKNOWN_TRANSMISSION_QUEUE,
+                    "%s needs transmission queue %s, which space %s lacks; define QLOCAL(%2$s) USAGE(XMITQ)"
+                            .formatted(user, name, engine.identity().name()));
         }
-    }
-
-    private String localNameIn(String address) {
-        if (address == null || !address.startsWith(QUEUE) || address.indexOf('/', QUEUE.length()) < 0) {
-            return QueueDefinition.named(address).name();
-        }
-        requireThisSpace(spaceIn(address), address);
-        return QueueDefinition.named(address.substring(address.indexOf('/', QUEUE.length()) + 1))
-                .name();
-    }
-
-    private static String spaceIn(String address) {
-        int end = address.startsWith(QUEUE) ? address.indexOf('/', QUEUE.length()) : -1;
-        return end < 0 ? "" : address.substring(QUEUE.length(), end);
-    }
-
-    private Route follow(String name, List<Definition> via) {
-        Definition object = definitions
-                .named(ObjectKind.LOCAL_QUEUE, name)
-                .map(Stored::definition)
-                .orElseThrow(() -> unknown(name, via));
-        boolean throughAlias = !via.isEmpty() && via.get(via.size() - 1).kind() == ObjectKind.ALIAS_QUEUE;
-        if (via.size() > MAX_HOPS
-                || (throughAlias
-                        && (object.kind() == ObjectKind.ALIAS_QUEUE || object.kind() == ObjectKind.MODEL_QUEUE))) {
+        if (!queue.settings().transmits()) {
             throw Refusals.of(
                     Reason.WRONG_OBJECT_TYPE,
-                    Refusals.ALIAS_OF_WRONG_TYPE,
-                    "%s leads to %s, and so to no messages; point it at a local queue"
-                            .formatted(via.get(0).name(), object.title()));
+                    Refusals.NO_TRANSMISSION_QUEUE,
+                    "%s needs a transmission queue, and %s is an ordinary one; give it USAGE(XMITQ)"
+                            .formatted(user, name));
         }
-        List<Definition> further =
-                Stream.concat(via.stream(), Stream.of(object)).toList();
-        Defaults defaults = Defaults.of(further.get(0));
-        return switch (object.kind()) {
-            case LOCAL_QUEUE -> new Route.ToQueue(engine.catalog.requireLocal(name), defaults, via);
-            case ALIAS_QUEUE ->
-                object.get(TARGTYPE).equals("QUEUE")
-                        ? follow(object.get(TARGET), further)
-                        : new Route.ToTopic(topicOf(further), defaults, further);
-            case REMOTE_QUEUE -> {
-                requireThisSpace(object.get(RQMNAME), object.title());
-                yield follow(object.get(RNAME), further);
-            }
-            default ->
-                throw new QSpaceException(
-                        Reason.WRONG_OBJECT_TYPE,
-                        name + " is a model queue; open it to get a dynamic queue, and use that");
-        };
+        return queue;
     }
 
-    private String topicOf(List<Definition> via) {
-        String target = via.get(via.size() - 1).get(TARGET);
-        return definitions
-                .named(ObjectKind.TOPIC, target)
-                .map(topic -> topic.definition().get(TOPICSTR))
-                .filter(topic -> !topic.isEmpty())
-                .orElseThrow(() -> unknown(target, via));
+    static void requireOrdinary(QueueState queue) {
+        if (queue.settings().transmits()) {
+            throw Refusals.of(
+                    Reason.WRONG_OBJECT_TYPE,
+                    Refusals.NO_TRANSMISSION_HEADER,
+                    "%s is a transmission queue, and its messages need a destination; use a remote queue, or queue://SPACE/QUEUE"
+                            .formatted(queue.name()));
+        }
     }
 
-    private QSpaceException unknown(String name, List<Definition> via) {
-        return via.isEmpty()
-                ? engine.catalog.unknown(name)
-                : Refusals.of(
-                        Reason.UNKNOWN_QUEUE,
-                        Refusals.UNKNOWN_ALIAS_TARGET,
-                        "%s leads to '%s', which does not exist; define that, or mend the name"
-                                .formatted(via.get(0).name(), name));
+    /** Makes the queue that an address names, if it is an unknown one of this space. */
+    void declare(String address, String creator) {
+        Address parsed = Address.parse(address);
+        if (!parsed.isTopic() && isThisSpace(parsed.space())) {
+            engine.catalog.declare(checkedNameOf(parsed), creator);
+        }
     }
 
-    /** A remote queue with no RNAME is another name for a space. */
-    private boolean isThisSpace(String space) {
-        String meant = definitions
-                .named(ObjectKind.REMOTE_QUEUE, space)
-                .map(Stored::definition)
-                .filter(alias -> alias.kind() == ObjectKind.REMOTE_QUEUE
-                        && alias.get(RNAME).isEmpty())
-                .map(alias -> alias.get(RQMNAME))
-                .orElse(space);
+    /** Returns a reply address in the form that means the same in another space. A remote queue is an alias for one. */
+    String returnAddress(String address) {
+        Address parsed = Address.parse(address);
+        if (parsed.isTopic() || !parsed.space().isEmpty()) {
+            return address;
+        }
+        String name = parsed.name();
+        Optional<Definition> alias =
+                remoteQueue(name).filter(found -> !found.get(RNAME).isEmpty());
+        String space = alias.map(found -> found.get(RQMNAME)).orElse("");
+        return Address.ofQueue(
+                        space.isEmpty() ? engine.identity().name() : space,
+                        alias.map(found -> found.get(RNAME)).orElse(name))
+                .uri();
+    }
+
+    boolean isThisSpace(String space) {
+        String meant = spaceAlias(space).map(alias -> alias.get(RQMNAME)).orElse(space);
         return meant.isEmpty()
                 || meant.equals(engine.identity().name())
                 || space.equals(engine.identity().name());
     }
 
-    private void requireThisSpace(String space, String what) {
-        if (!isThisSpace(space)) {
-            throw Refusals.of(
-                    Reason.UNKNOWN_SPACE,
-                    Refusals.UNKNOWN_REMOTE_SPACE,
-                    "%s is in space %s, and this is %s, which has no way to reach it; name a queue of this space"
-                            .formatted(what, space, engine.identity().name()));
-        }
+    /** A remote queue with no RNAME is another name for a space. */
+    Optional<Definition> spaceAlias(String space) {
+        return remoteQueue(space).filter(alias -> alias.get(RNAME).isEmpty());
+    }
+
+    static boolean isClustered(Definition queue) {
+        return !queue.attributes().getOrDefault("CLUSTER", "").isEmpty()
+                || !queue.attributes().getOrDefault("CLUSNL", "").isEmpty();
+    }
+
+    private Optional<Definition> remoteQueue(String name) {
+        return definitions
+                .named(ObjectKind.REMOTE_QUEUE, name)
+                .map(Stored::definition)
+                .filter(found -> found.kind() == ObjectKind.REMOTE_QUEUE);
+    }
+
+    private static String checkedNameOf(Address queue) {
+        return QueueDefinition.named(queue.name()).name();
     }
 }

@@ -89,25 +89,28 @@ final class Topics {
                 .get(attribute);
     }
 
-    /** Returns the queues that are to get a publication. Needs no lock. */
-    List<QueueState> queuesFor(String topic, Delivery message, String origin) {
+    /** Returns the ways to the queues that are to get a publication. Needs no lock. */
+    List<Route> routesFor(String topic, Delivery message, String origin, Routes.Asker asker) {
         requireExists(topic);
         if (inherited(topic, PUB).equals("DISABLED")) {
             throw new QSpaceException(
                     Reason.PUT_INHIBITED, "Topic " + topic + " has PUB(DISABLED); enable it, or publish later");
         }
-        List<QueueState> queues = new ArrayList<>();
+        List<Route> routes = new ArrayList<>();
         for (Subscription subscription : definitions.topics().subscriptionsTo(topic)) {
             if (subscription.wants(message, origin)) {
                 if (isManaged(subscription.queue())) {
                     Optional.ofNullable(engine.catalog.find(subscription.queue()))
-                            .ifPresent(queues::add);
+                            .ifPresent(queue -> routes.add(
+                                    new Route.ToQueue(queue, queue.settings().defaults(), List.of())));
                 } else {
-                    queues.add(engine.routes.toQueue(subscription.queue(), null).queue());
+                    Route route = engine.routes.to(subscription.queue(), null, asker, message.envelope());
+                    routes.add(
+                            route instanceof Route.ToSpace ? route : engine.routes.toQueue(subscription.queue(), null));
                 }
             }
         }
-        return queues;
+        return routes;
     }
 
     Hold subscribe(Subscribe request, Revision revision) {
@@ -248,7 +251,8 @@ final class Topics {
     /** Throws if the address leads nowhere. Like a remote queue, one in another space is refused only when it is used. */
     private boolean leadsToTemporaryQueue(String address) {
         try {
-            return engine.routes.toQueue(address, null).queue().isTemporary();
+            return !(engine.routes.check(address) instanceof Route.ToSpace)
+                    && engine.routes.toQueue(address, null).queue().isTemporary();
         } catch (QSpaceException e) {
             if (e.reason() != Reason.UNKNOWN_SPACE) {
                 throw e;

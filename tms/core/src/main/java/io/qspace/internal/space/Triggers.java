@@ -190,14 +190,20 @@ final class Triggers {
     private void fire(Unit unit, List<Change> changes, QueueState queue) {
         Definition definition = queue.definition();
         QueueState initiation = engine.catalog.find(definition.get(INITQ));
-        Optional<Stored> process = engine.state.definitions().named(ObjectKind.PROCESS, definition.get(PROCESS));
+        // A transmission queue's trigger starts a channel, so it needs no process.
+        Optional<Definition> process = engine.state
+                .definitions()
+                .named(ObjectKind.PROCESS, definition.get(PROCESS))
+                .map(Stored::definition)
+                .or(() -> Optional.of(Definition.of(ObjectKind.PROCESS, ""))
+                        .filter(none -> queue.settings().transmits()));
         if (initiation == null
                 || !isListening(initiation)
                 || process.isEmpty()
                 || !queue.settings().allowsGets()) {
             return;
         }
-        Envelope message = messageFor(definition, process.get().definition());
+        Envelope message = messageFor(definition, process.get());
         firing = true;
         try {
             engine.placement.placeOrPark(

@@ -37,6 +37,7 @@ public final class SpaceState {
     private final Definitions definitions = new Definitions(bodies);
     private final Entries entries = definitions.entries();
     private final Keys keys = new Keys();
+    private final ChannelBook channels = new ChannelBook();
     private final Outcomes outcomes = new Outcomes();
 
     private final Map<Long, InDoubtBranch> inDoubt = new LinkedHashMap<>();
@@ -60,6 +61,10 @@ public final class SpaceState {
 
     public Keys keys() {
         return keys;
+    }
+
+    public ChannelBook channels() {
+        return channels;
     }
 
     public Outcomes outcomes() {
@@ -145,7 +150,9 @@ public final class SpaceState {
 
     /** Returns roughly how large a checkpoint would be. */
     public long checkpointBytes() {
-        return 32L * (bodies.size() + entries.size() + keys.size()) + definitions.storedBytes();
+        return 32L * (bodies.size() + entries.size() + keys.size())
+                + definitions.storedBytes()
+                + channels.storedBytes();
     }
 
     /** Replaces what a prepared branch has promised with a part of it. For salvage. */
@@ -162,6 +169,7 @@ public final class SpaceState {
                 new ArrayList<>(List.of(new NumbersReserved(numberLimit), new DeliverySet(deliveryPaused)));
         earlierIncarnations.forEach((limit, earlier) -> records.add(new Reincarnated(limit, earlier)));
         definitions.durable().forEach(define -> records.add(Finished.of(define)));
+        channels.durable().forEach(change -> records.add(Finished.of(change)));
         return records;
     }
 
@@ -219,7 +227,12 @@ public final class SpaceState {
         } else if (change instanceof Change.Alter alter) {
             definitions.alter(alter);
         } else if (change instanceof Change.Delete delete) {
+            definitions.withId(delete.object()).ifPresent(object -> channels.deleted(object.definition()));
             definitions.delete(delete.object());
+        } else if (change instanceof Change.Reach reach) {
+            channels.set(reach.position());
+        } else if (change instanceof Change.Stand stand) {
+            channels.set(stand.standing());
         } else {
             keys.remember((Change.Remember) change);
         }

@@ -13,7 +13,10 @@ import io.qspace.api.QueueDefinition;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.model.ObjectAttributes;
 import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.port.ChannelPosition;
+import io.qspace.internal.port.ChannelStanding;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Dock;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
@@ -88,10 +91,28 @@ class FormatLevel1Test {
                         "Park",
                         "Prepared",
                         "Put",
+                        "Reach",
                         "Reincarnated",
                         "Remember",
                         "Retry",
+                        "Stand",
                         "Take");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"OLD.PEER", "NEW.PEER"})
+    void keepsWhereAChannelHadGot(String name) {
+        Dock dock = session.dock();
+
+        assertThat(dock.ledger(name))
+                .isEqualTo(new Dock.Ledger(
+                        new ChannelStanding(name, ChannelStanding.Intent.STOPPED, 7),
+                        List.of(new ChannelPosition(name, FormatFixture.PEER, 1, 10)),
+                        Optional.of(new ChannelPosition(name, FormatFixture.PEER, 2, 20))));
+        dock.settle(name, false);
+        assertThat(dock.openLoader(dock.channel(name)).load(new Dock.Limits(9, 999, Duration.ZERO, 99), Duration.ZERO))
+                .map(cargo -> cargo.message().text() + " for " + cargo.transit().destination())
+                .containsExactly("in doubt for queue://" + name + "/Q", "waiting for queue://" + name + "/Q");
     }
 
     @Test
@@ -105,7 +126,7 @@ class FormatLevel1Test {
                         "PREPARED true [OLD +1 -1]",
                         "FORCED_COMMIT false []",
                         "PREPARED false [NEW +1 -1]");
-        assertThat(browse(Command.AUDIT_QUEUE)).hasSize(24);
+        assertThat(browse(Command.AUDIT_QUEUE)).hasSize(28);
 
         session.xaCommit(xid("NEW prepared"), false);
 

@@ -1,0 +1,113 @@
+package io.qspace.internal.space;
+
+import static io.qspace.internal.index.Table.NONE;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.model.ChannelSettings;
+import io.qspace.internal.port.Transit;
+import io.qspace.internal.record.StoredMessage;
+import io.qspace.internal.state.Entries;
+import io.qspace.internal.state.Entry;
+import io.qspace.internal.state.Place;
+import io.qspace.internal.state.QueueState;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** Measures what waits on transmission queues. Must not have the lock, which it takes for a short while at a time. */
+final class Backlogs {
+    private static final int ENTRIES_AT_A_TIME = 1000;
+
+    private final Engine engine;
+    private final Entries entries;
+
+    /** The messages that have yet to be sent, and when the next of them was enqueued. */
+    record Backlog(long messages, Optional<Instant> oldest) {}
+
+    Backlogs(Engine engine) {
+        this.engine = engine;
+        this.entries = engine.state.entries();
+    }
+
+    Backlog of(ChannelSettings channel) {
+        QueueState queue = engine.catalog.find(channel.transmissionQueue());
+        if (queue == null) {
+            return new Backlog(0, Optional.empty());
+        }
+        if (!channel.type().isClustered()) {
+            return new Backlog(
+                    engine.guard.call(() -> queue.depth() - queue.tally().taken()), oldest(queue.ready()::after));
+        }
+        int hash = StoredMessage.hashOf(channel.name());
+        ToIntFunction<Place> next = place -> queue.ready().after(place, hash);
+        return new Backlog(walk(next, slot -> {}), oldest(next));
+    }
+
+    /** Returns the cluster channels for which messages wait, having read one message of each. */
+    Set<String> channelsOn(QueueState queue) {
+        Map<Integer, Entry> lastByHash = new HashMap<>();
+        walk(queue.ready()::after, slot -> lastByHash.put(entries.correlationOf(slot), entries.describe(slot)));
+        return lastByHash.values().stream()
+                .flatMap(entry -> engine.transfers.transitOf(entry).stream())
+                .map(Transit::channel)
+                .filter(channel -> !channel.isEmpty())
+                .collect(Collectors.toSet());
+    }
+
+    private Optional<Instant> oldest(ToIntFunction<Place> next) {
+        Optional<Entry> first = engine.guard.call(() -> {
+            int slot = next.applyAsInt(Place.START);
+            return slot == NONE ? Optional.empty() : Optional.of(entries.describe(slot));
+        });
+        try {
+            return first.flatMap(engine.store::read).map(Delivery::enqueuedAt);
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.DAMAGED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Visits entries under the lock, and returns how many there were. */
+    private long walk(ToIntFunction<Place> next, IntConsumer visitor) {
+        Walk walk = new Walk(next, visitor);
+        boolean more = true;
+        while (more) {
+            more = engine.guard.call(walk::goOn);
+        }
+        return walk.visited;
+    }
+
+    private final class Walk {
+        private final ToIntFunction<Place> next;
+        private final IntConsumer visitor;
+        private Place reached = Place.START;
+        private long visited;
+
+        Walk(ToIntFunction<Place> next, IntConsumer visitor) {
+            this.next = next;
+            this.visitor = visitor;
+        }
+
+        boolean goOn() {
+            for (int i = 0; i < ENTRIES_AT_A_TIME; i++) {
+                int slot = next.applyAsInt(reached);
+                if (slot == NONE) {
+                    return false;
+                }
+                visitor.accept(slot);
+                reached = entries.placeOf(slot);
+                visited++;
+            }
+            return true;
+        }
+    }
+}
