@@ -78,6 +78,8 @@ public final class Coverage {
         seen.add(record.getClass().getSimpleName());
         if (record instanceof LogRecord.Audited audited) {
             see(audited.action());
+        } else if (record instanceof LogRecord.Prepared prepared) {
+            prepared.changes().forEach(change -> seen.add(change.getClass().getSimpleName()));
         } else if (record instanceof LogRecord.Finished finished) {
             finished.changes().forEach(change -> seen.add(change.getClass().getSimpleName()));
         }
