@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 public sealed interface ChannelCommand<R> extends AttendantCommand<R> {
     /** A command that answers with the state of channels. */
-    sealed interface OnChannels extends ChannelCommand<ChannelStatuses> {
+    sealed interface OnChannels extends Command<ChannelStatuses>, ChannelCommand<ChannelStatuses> {
         @Override
         default ChannelStatuses result(Object value) {
             return (ChannelStatuses) value;
@@ -77,7 +77,7 @@ public sealed interface ChannelCommand<R> extends AttendantCommand<R> {
     record WithdrawChannel(String channel) implements OnChannels {}
 
     /** Connects as the channel would, and has the other end return this many bytes. Starts nothing. */
-    record PingChannel(String channel, int bytes) implements ChannelCommand<Echo> {
+    record PingChannel(String channel, int bytes) implements Command<Echo>, ChannelCommand<Echo> {
         public static final int LONGEST = 32_768;
 
         @Override

@@ -13,7 +13,9 @@ import java.util.Optional;
  * @param <R> the result
  */
 public sealed interface Command<R>
-        permits Command.OnQueue,
+        permits ChannelCommand.OnChannels,
+                ChannelCommand.PingChannel,
+                Command.OnQueue,
                 Command.OnSpace,
                 Command.ListInDoubt,
                 Command.ForceOutcome,
