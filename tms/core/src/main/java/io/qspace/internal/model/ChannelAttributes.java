@@ -14,6 +14,10 @@ public final class ChannelAttributes {
     public static final Attribute<String> XMITQ = Attribute.of("XMITQ", Syntax.NAME, "");
     public static final Attribute<String> DEFXMITQ = Attribute.of("DEFXMITQ", Syntax.NAME, "");
 
+    static final Attribute<String> CHLTYPE = Attribute.of(
+            "CHLTYPE",
+            word("SDR", "SVR", "RCVR", "RQSTR", "CLUSSDR", "CLUSRCVR", "SVRCONN", "CLNTCONN", "AMQP", "MQTT"),
+            "SVRCONN");
     static final Attribute<String> CONNAME = Attribute.of("CONNAME", text(264), "");
     static final Attribute<String> TRPTYPE = Attribute.of("TRPTYPE", word("TCP", "LU62", "NETBIOS", "SPX"), "TCP");
     static final Attribute<String> USERID = Attribute.of("USERID", text(1024), "");
@@ -34,8 +38,8 @@ public final class ChannelAttributes {
     static final Attribute<Boolean> USEDLQ = Attribute.of("USEDLQ", Syntax.YES_NO, "YES");
 
     private static final List<Attribute<?>> OF_CHANNEL = List.of(
-            XMITQ, CONNAME, TRPTYPE, USERID, PASSWORD, BATCHSZ, BATCHINT, BATCHLIM, MAXMSGL, HBINT, DISCINT, SHORTRTY,
-            SHORTTMR, LONGRTY, LONGTMR, MRRTY, MRTMR, NPMSPEED, USEDLQ);
+            CHLTYPE, XMITQ, CONNAME, TRPTYPE, USERID, PASSWORD, BATCHSZ, BATCHINT, BATCHLIM, MAXMSGL, HBINT, DISCINT,
+            SHORTRTY, SHORTTMR, LONGRTY, LONGTMR, MRRTY, MRTMR, NPMSPEED, USEDLQ);
 
     private ChannelAttributes() {}
 

@@ -44,7 +44,7 @@ public record ChannelSettings(ChannelType type, Definition definition) {
 
     /** Returns why no channel could work as a definition says, if it names an exit. */
     public static Optional<String> exitIn(Definition definition) {
-        return Stream.of("MSGEXIT", "SENDEXIT", "RCVEXIT", "MREXIT", "SCYEXIT")
+        return Stream.of("MSGEXIT", "SENDEXIT", "RCVEXIT", "MREXIT")
                 .filter(exit -> !definition.attributes().getOrDefault(exit, "").isEmpty())
                 .findFirst()
                 .map(exit -> "QSpace cannot call a channel exit; remove " + exit);

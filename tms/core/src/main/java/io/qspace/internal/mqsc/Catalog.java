@@ -2,6 +2,7 @@ package io.qspace.internal.mqsc;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
@@ -43,6 +44,9 @@ public final class Catalog {
     private static Definition checked(SpaceSession session, Definition given) {
         Definition definition = Schema.canonical(given);
         Subtypes.attributeOf(definition.kind()).ifPresent(subtype -> requireSame(session, definition, subtype));
+        ChannelSettings.exitIn(definition).ifPresent(cause -> {
+            throw new QSpaceException(Reason.INVALID_ARGUMENT, "Cannot set up " + definition.title() + ": " + cause);
+        });
         return definition;
     }
 

@@ -102,10 +102,8 @@ final class Changes {
             return action.warning("The " + given.kind().noun() + " is kept, and has no effect: "
                     + type.dormancy().get());
         }
-        String destination = Catalog.text(given, ObjectAttributes.DESTQMGR.name());
-        if (!destination.isEmpty()) {
-            return action.warning("Publishing on this topic fails unless the space is named " + destination + ", since "
-                    + Controls.NO_NETWORK);
+        if (given.kind() == ObjectKind.CHANNEL && Catalog.text(given, "CHLTYPE").matches("AMQP|MQTT")) {
+            return action.warning("The channel is kept, and has no effect: a space speaks only its own protocol");
         }
         Set<String> inert = new TreeSet<>(Schema.inertIn(given));
         return inert.isEmpty()

@@ -107,6 +107,7 @@ public final class Commands {
         ChannelRules.enter(table);
         Authorities.enter(table);
         SecurityChecks.enter(table);
+        ChannelControls.enter(table);
         Controls.enter(table);
         return all;
     }

@@ -31,15 +31,10 @@ final class Controls {
     }
 
     private void enterIdle() {
-        onObject("START", ObjectType.CHANNEL, 8018, "CHLDISP");
-        onObject("RESET", ObjectType.CHANNEL, 8023, "CHLDISP SEQNUM");
-        onObject("RESOLVE", ObjectType.CHANNEL, 8025, "CHLDISP ACTION");
         onObject("START", ObjectType.LISTENER, 8021, "TRPTYPE PORT IPADDR INDISP");
         onObject("START", ObjectType.SERVICE, 8733, "");
-        idle("STOP CHANNEL", 8019, NO_NETWORK, "CHLDISP MODE STATUS CONNAME QMNAME CLIENTID");
         idle("STOP LISTENER", 8706, NO_NETWORK, "TRPTYPE PORT IPADDR INDISP");
         idle("STOP SERVICE", 8732, NO_PROGRAMS, "");
-        idle("START CHINIT", 8024, NO_NETWORK, "INITQ");
         idle("REFRESH CLUSTER", 8558, NO_NETWORK, "REPOS");
         idle("RESET CLUSTER", 8559, NO_NETWORK, "ACTION QMNAME QMID QUEUES");
         idle("SUSPEND QMGR", 8557, NO_NETWORK, CLUSTER_PARAMETERS);
@@ -51,7 +46,6 @@ final class Controls {
                 "the log looks after itself, and no statistics are kept",
                 "TYPE ARCHIVED CHILD PARENT");
         idle("CLEAR TOPICSTR", 8736, "no publication is retained", "CLRTYPE SCOPE");
-        nothing("CHSTATUS", 8420, "Channel Status not found.", NO_NETWORK);
         nothing("LSSTATUS", 8147, "Listener status not found.", NO_NETWORK);
         nothing("SVSTATUS", 8147, "Service status not found.", NO_PROGRAMS);
         nothing("CLUSQMGR", 8147, "Cluster queue manager not found.", NO_NETWORK);
@@ -66,7 +60,6 @@ final class Controls {
                 "Connections are not listed; see IPPROCS in DISPLAY QSTATUS, and qspace tx for unfinished work";
         unsupported("SET POLICY", noPolicies);
         unsupported("DELETE POLICY", noPolicies);
-        unsupported("PING CHANNEL", "No channel can reach its partner, since " + NO_NETWORK);
         unsupported("DISPLAY CONN", noHandles);
         unsupported("STOP CONN", noHandles);
         unsupported("DISPLAY TPSTATUS", "Topics have no status; use DISPLAY TOPIC and DISPLAY SUB");

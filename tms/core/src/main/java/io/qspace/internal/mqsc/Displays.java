@@ -43,6 +43,7 @@ final class Displays {
                 "SBSTATUS",
                 (object, parameters) -> objects(View.ofSubscriptionStatus(), object, parameters));
         table.add("DISPLAY", "QSTATUS", Displays::queueStatus);
+        table.add("DISPLAY", "CHSTATUS", Displays::channelStatus);
         table.add("DISPLAY", "CHLAUTH", Displays::channelRules);
         table.add("DISPLAY", "AUTHREC", Displays::authorities);
     }
@@ -78,6 +79,17 @@ final class Displays {
             return Action.unsupported("Handles are not listed; leave out TYPE(HANDLE), and see IPPROCS and UNCOM");
         }
         return objects(View.ofQueueStatus(), object, parameters);
+    }
+
+    private static Action channelStatus(Clause object, Parameters parameters) {
+        parameters.ignore("CURRENT", "SAVED", "SHORT", "MONITOR", "CHLDISP");
+        String pattern = Names.in(object, ObjectKind.CHANNEL);
+        Displays display = new Displays(ChannelStatusFields.VIEW, parameters);
+        display.takeChoices(false);
+        return Action.answering(session -> {
+            List<Answer> answers = display.answers(ChannelStatusFields.of(session, pattern).stream());
+            return answers.isEmpty() ? List.of(Answer.of(8420, "Channel Status not found.")) : answers;
+        });
     }
 
     private static Action channelRules(Clause object, Parameters parameters) {
@@ -123,6 +135,11 @@ final class Displays {
      * @param fullByDefault every field is shown if none is asked for
      */
     private Action action(String pattern, String sought, boolean fullByDefault) {
+        takeChoices(fullByDefault);
+        return Action.answering(session -> answers(session, pattern, sought));
+    }
+
+    private void takeChoices(boolean fullByDefault) {
         parameters.ignore("CMDSCOPE");
         all |= parameters.isSet("ALL");
         Stream.of(view.heading(), view.shapes().keySet(), view.unrecorded())
@@ -136,7 +153,6 @@ final class Displays {
             filters.add(where);
             chosen.add(where.field());
         });
-        return Action.answering(session -> answers(session, pattern, sought));
     }
 
     /** A field by itself is asked for, and one with a value selects. */
@@ -160,19 +176,22 @@ final class Displays {
     }
 
     private List<Answer> answers(SpaceSession session, String pattern, String sought) {
-        List<Answer> answers = view.kinds().stream()
+        List<Answer> answers = answers(view.kinds().stream()
                 .flatMap(kind -> Catalog.list(session, kind, pattern).stream())
                 .filter(report -> !ChannelRules.isRemoved(report.definition()))
                 .sorted(Comparator.comparing(report -> report.definition().name()))
-                .map(view.values())
-                .filter(fields -> filters.stream().allMatch(filter -> filter.test(fields)))
-                .map(this::answer)
-                .toList();
+                .map(view.values()));
         if (answers.isEmpty()) {
             throw Refusal.notFound(
                     sought, "No object of this type matches; a name without quotes is read in upper case");
         }
         return answers;
+    }
+
+    private List<Answer> answers(Stream<Map<String, String>> objects) {
+        return objects.filter(fields -> filters.stream().allMatch(filter -> filter.test(fields)))
+                .map(this::answer)
+                .toList();
     }
 
     private Answer answer(Map<String, String> values) {

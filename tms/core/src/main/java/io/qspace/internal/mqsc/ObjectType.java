@@ -71,7 +71,7 @@ enum ObjectType {
     Optional<String> dormancy() {
         return Optional.ofNullable(
                 switch (this) {
-                    case CHANNEL, LISTENER, COMMINFO -> Controls.NO_NETWORK;
+                    case LISTENER, COMMINFO -> Controls.NO_NETWORK;
                     case SERVICE -> Controls.NO_PROGRAMS;
                     case STGCLASS -> "all of a space's messages are in one log";
                     default -> null;

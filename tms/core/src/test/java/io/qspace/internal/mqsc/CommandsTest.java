@@ -219,8 +219,7 @@ class CommandsTest {
     void aSubscriptionInAnotherSpaceIsKeptAndNeverFedLocally() {
         console.ok("DEFINE QLOCAL(NEWS)\nDEFINE SUB(HERE) TOPICSTR('here') DEST(NEWS) DESTQMGR(TEST)");
 
-        assertThat(console.ok("DEFINE SUB(THERE) TOPICSTR('there') DEST(NEWS) DESTQMGR(BRANCH)"))
-                .contains("Warning: Publishing");
+        console.ok("DEFINE SUB(THERE) TOPICSTR('there') DEST(NEWS) DESTQMGR(BRANCH)");
         assertThatThrownBy(() -> console.space.put("topic://there", "lost")).hasMessageContaining("BRANCH");
         console.space.put("topic://here", "kept");
         assertThat(console.space.available("NEWS")).containsExactly("kept");

@@ -16,13 +16,11 @@ class NetworkAndSecurityTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "DEFINE CHANNEL(C) CHLTYPE(SDR) CONNAME('h(1414)') XMITQ(X)",
-                "START CHANNEL(SYSTEM.DEF.SENDER)",
+                "DEFINE CHANNEL(C) CHLTYPE(AMQP)",
                 "START LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) IGNSTATE(YES)",
                 "STOP LISTENER('NEVER.DEFINED')",
                 "START SERVICE(SYSTEM.AMQP.SERVICE)",
                 "SUSPEND QMGR CLUSTER(EAST)",
-                "DISPLAY CHSTATUS(*) ALL",
             })
     void saysThatItHasNoEffect(String command) {
         assertThat(console.ok(command)).containsOnlyOnce("Warning: ");
