@@ -7,10 +7,13 @@ import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Authority;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What using an address asks of a user. As in IBM MQ, the right is on the object that is named, and not on its target. */
 record Destinations(Rights rights) {
+    private static final Target CLUSTER_COMMANDS = new Target(Rights.QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE");
+
     /** The object whose records govern an address. */
     private record Target(String type, String name) {}
 
@@ -19,12 +22,14 @@ record Destinations(Rights rights) {
         requireForAnswers(envelope);
     }
 
-    /** For a channel's peer, which only asserts who sent a message. Answers that go abroad are judged where they land. */
+    /** For a channel's peer, which only asserts who sent a message. It needs no right for answers to go back to it. */
     void requireToDeliver(String address, Envelope envelope) {
-        requireToPointAt(address);
+        if (!(rights.identity.isClusterMember() && targetOf(address).equals(CLUSTER_COMMANDS))) {
+            requireToPointAt(address);
+        }
+        Optional<Target> back = rights.identity.peer().map(peer -> new Target(Rights.OTHER_SPACE, peer));
         Stream.concat(envelope.replyTo().stream(), envelope.failTo().stream())
-                .filter(answers ->
-                        rights.facts.isThisSpace(Address.parse(answers).space()))
+                .filter(answers -> !back.equals(Optional.of(targetOf(answers))))
                 .forEach(this::requireToPointAt);
     }
 

@@ -1,6 +1,7 @@
 package io.qspace.internal.security;
 
 import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.Subtypes;
 import java.util.Optional;
 
 /**
@@ -8,8 +9,9 @@ import java.util.Optional;
  *
  * @param name what its messages, branches and deeds are recorded under
  * @param channel the one that it arrived on
+ * @param peer the name that it gives for itself, if it is another space
  */
-record Identity(String name, Trust trust, Optional<Definition> channel) {
+record Identity(String name, Trust trust, Optional<Definition> channel, Optional<String> peer) {
     /** What comes before the name of someone who has the files, in a secured space. No other caller can have it. */
     static final String LOCAL = "local:";
 
@@ -26,8 +28,20 @@ record Identity(String name, Trust trust, Optional<Definition> channel) {
         AS_NAMED
     }
 
-    static Identity checked(String name, Policy policy, Optional<Definition> channel) {
-        return new Identity(name, policy.users().has(name) ? Trust.AS_USER : Trust.AS_NAMED, channel);
+    Identity(String name, Trust trust) {
+        this(name, trust, Optional.empty(), Optional.empty());
+    }
+
+    static Identity checked(String name, Policy policy) {
+        return new Identity(name, policy.users().has(name) ? Trust.AS_USER : Trust.AS_NAMED);
+    }
+
+    Identity arriving(Definition on, Optional<String> from) {
+        return new Identity(name, trust, Optional.of(on), from);
+    }
+
+    boolean isClusterMember() {
+        return channel.map(Subtypes::of).equals(Optional.of("CLUSRCVR"));
     }
 
     boolean isChecked() {

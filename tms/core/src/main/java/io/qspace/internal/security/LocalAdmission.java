@@ -5,14 +5,13 @@ import static io.qspace.internal.model.SecurityAttributes.CHCKLOCL;
 import io.qspace.internal.model.SecurityAttributes.Check;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.security.Identity.Trust;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Decides whom a caller that did not come over the network runs as. */
 record LocalAdmission(Policy policy, Supplier<Passwords> passwords, String space, Caller caller) {
     Identity admit() {
         return switch (caller.standing()) {
-            case SPACE -> identity(caller.user(), Trust.FULL);
+            case SPACE -> new Identity(caller.user(), Trust.FULL);
             case SENDER -> asSender();
             case VISITOR -> asVisitor();
         };
@@ -20,8 +19,8 @@ record LocalAdmission(Policy policy, Supplier<Passwords> passwords, String space
 
     private Identity asSender() {
         return !policy.isSecured() || caller.user().startsWith(Identity.LOCAL)
-                ? identity(caller.user(), Trust.FULL)
-                : Identity.checked(caller.user(), policy, Optional.empty());
+                ? new Identity(caller.user(), Trust.FULL)
+                : Identity.checked(caller.user(), policy);
     }
 
     private Identity asVisitor() {
@@ -32,20 +31,16 @@ record LocalAdmission(Policy policy, Supplier<Passwords> passwords, String space
             if (check == Check.REQUIRED || check == Check.REQDADM) {
                 throw Denials.of("Space %s has CHCKLOCL(%s); give a user name and password".formatted(space, check));
             }
-            return identity(policy.isSecured() ? Identity.LOCAL + user : user, Trust.FULL);
+            return new Identity(policy.isSecured() ? Identity.LOCAL + user : user, Trust.FULL);
         }
         if (policy.users().isEmpty()) {
-            return identity(policy.isSecured() ? Identity.LOCAL + user : user, Trust.UNTIL_THERE_ARE_USERS);
+            return new Identity(policy.isSecured() ? Identity.LOCAL + user : user, Trust.UNTIL_THERE_ARE_USERS);
         }
         if (!passwords
                 .get()
                 .matches(user, policy.users().hashOf(user), caller.password().get())) {
             throw Denials.of("Space " + space + " does not know this user name and password; check both");
         }
-        return Identity.checked(user, policy, Optional.empty());
-    }
-
-    private static Identity identity(String name, Trust trust) {
-        return new Identity(name, trust, Optional.empty());
+        return Identity.checked(user, policy);
     }
 }

@@ -102,9 +102,9 @@ final class NetworkAdmission {
         rules.blocking(name, policy.users())
                 .filter(any -> user.isPresent() || !policy.users().isAdministrator(name))
                 .ifPresent(this::block);
-        return user.isPresent()
-                ? Identity.checked(name, policy, Optional.of(channel))
-                : new Identity(name, Identity.Trust.UNTIL_SECURED, Optional.of(channel));
+        Identity identity =
+                user.isPresent() ? Identity.checked(name, policy) : new Identity(name, Identity.Trust.UNTIL_SECURED);
+        return identity.arriving(channel, arrival.peerSpace());
     }
 
     private static String channelOf(Arrival arrival) {
