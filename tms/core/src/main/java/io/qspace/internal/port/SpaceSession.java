@@ -101,4 +101,12 @@ public interface SpaceSession extends AutoCloseable {
      */
     @Override
     void close();
+
+    /**
+     * Closes the session of a caller whose link is lost, and who may have died. Its last branch is undone unless it is
+     * prepared, even if it was ended, and a delivery that it was attempting counts as cut short by a crash.
+     */
+    default void abandon() {
+        close();
+    }
 }

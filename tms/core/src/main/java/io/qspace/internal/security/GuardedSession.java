@@ -188,6 +188,15 @@ final class GuardedSession implements SpaceSession {
         }
     }
 
+    @Override
+    public void abandon() {
+        try {
+            session.abandon();
+        } finally {
+            close();
+        }
+    }
+
     private void requireToSettle(BranchId branch) throws XAException {
         xa(() -> requireToSettle(pass.gate.facts.ownerOf(branch)));
     }

@@ -208,7 +208,7 @@ final class Branches {
     /** Undoes a branch whose session went away in the middle of its work. */
     void abandon(Branch branch, LocalSession session) {
         boolean seized = guard.call(() -> {
-            if (find(branch.id) != branch || !branch.isActiveFor(session)) {
+            if (find(branch.id) != branch || !session.strands(branch)) {
                 return false;
             }
             branch.doom(XA_RBCOMMFAIL);

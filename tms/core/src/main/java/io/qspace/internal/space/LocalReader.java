@@ -31,6 +31,8 @@ final class LocalReader implements QueueReader {
 
     private List<Found> claimed = List.of();
     private @Nullable Dequeued last;
+    private @Nullable Dequeued attempted;
+    private boolean attemptedAlone;
 
     private interface Finder {
         List<Found> hold(@Nullable Unit transaction, Duration wait);
@@ -83,6 +85,8 @@ final class LocalReader implements QueueReader {
     @Override
     public void attempt(boolean alone) {
         engine.journal.flush(guard.call(() -> {
+            attempted = last;
+            attemptedAlone = alone;
             return last != null && last.unit().isOpen() && last.entry().persistent()
                     ? engine.journal.append(new Attempted(last.entry().id(), alone))
                     : Journal.DONE;
@@ -147,6 +151,13 @@ final class LocalReader implements QueueReader {
         });
     }
 
+    /** The caller may have died of the message that it was attempting. Under the lock. */
+    void noteCrash() {
+        if (attempted != null && attempted.unit().isOpen()) {
+            attempted.unit().dequeues.mark(attempted.entry()).cutShort(attemptedAlone);
+        }
+    }
+
     private Optional<Unit> transactionUnlessClosed(Scope scope) {
         return search.isClosed() ? Optional.empty() : Optional.ofNullable(session.transactionFor(scope));
     }
@@ -174,6 +185,7 @@ final class LocalReader implements QueueReader {
             release();
             search.leaveGroup();
             last = null;
+            attempted = null;
         });
         long start = System.nanoTime();
         while (true) {

@@ -50,6 +50,7 @@ final class LocalSession implements SpaceSession {
 
     private final Set<LocalReader> readers = new LinkedHashSet<>();
     private @Nullable Unit local;
+    private boolean lost;
 
     /** The branch last started, which may since have been ended or completed by anyone. */
     private @Nullable Branch branch;
@@ -221,7 +222,8 @@ final class LocalSession implements SpaceSession {
             List.copyOf(readers).forEach(LocalReader::close);
             return local == null ? Optional.empty() : Optional.of(leaveLocal());
         });
-        Optional<Branch> associated = guard.call(() -> Optional.ofNullable(isInBranch() ? branch : null));
+        Optional<Branch> associated =
+                guard.call(() -> Optional.ofNullable(branch).filter(this::strands));
         try {
             unfinished.ifPresent(unit -> engine.rollbacks.rollBack(unit));
             associated.ifPresent(left -> engine.branches.abandon(left, this));
@@ -251,6 +253,20 @@ final class LocalSession implements SpaceSession {
                 onClose.run();
             }
         }
+    }
+
+    @Override
+    public void abandon() {
+        guard.run(() -> {
+            lost = true;
+            readers.forEach(LocalReader::noteCrash);
+        });
+        close();
+    }
+
+    /** Tells whether this session's going leaves a branch that nobody will finish. Under the lock. */
+    boolean strands(Branch left) {
+        return left.isActiveFor(this) || (lost && left.isUnprepared() && !left.undone);
     }
 
     /** Returns the unit that work in this scope joins, or null for auto-commit. Under the lock. */

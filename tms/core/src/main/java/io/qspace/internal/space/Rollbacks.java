@@ -77,9 +77,7 @@ final class Rollbacks {
             for (Interrupted interrupted : engine.state.entries().interrupted()) {
                 engine.state.entries().hold(interrupted.entry().slot());
                 recovery.dequeues.add(interrupted.entry());
-                Taken taken = recovery.dequeues.mark(interrupted.entry());
-                taken.attempts = interrupted.entry().attempts().afterCrash(interrupted.alone());
-                taken.cause = "The process died while this message alone was being processed";
+                recovery.dequeues.mark(interrupted.entry()).cutShort(interrupted.alone());
             }
             recovery.close();
             return recovery;

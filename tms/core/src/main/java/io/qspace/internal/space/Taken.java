@@ -26,4 +26,10 @@ final class Taken {
         this.entry = entry;
         this.attempts = entry.attempts().afterFailure();
     }
+
+    /** Only a delivery that was made alone is held against its message. */
+    void cutShort(boolean alone) {
+        attempts = entry.attempts().afterCrash(alone);
+        cause = "The process died while this message alone was being processed";
+    }
 }
