@@ -9,6 +9,8 @@ import io.qspace.internal.model.SecurityAttributes;
 import io.qspace.internal.model.SecurityAttributes.UserSource;
 import io.qspace.internal.model.Subtypes;
 import io.qspace.internal.model.Syntax.Shape;
+import io.qspace.internal.model.TlsAttributes;
+import io.qspace.internal.port.RefreshTls;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.security.RuleBook;
 import io.qspace.internal.security.Users;
@@ -19,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
 
-/** The commands that try out a space's security and change nothing: REFRESH SECURITY, and DISPLAY CHLAUTH's RUNCHECK. */
+/** The commands that try out a space's security: REFRESH SECURITY, and DISPLAY CHLAUTH's RUNCHECK. */
 final class SecurityChecks {
     private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])";
 
@@ -49,8 +51,12 @@ final class SecurityChecks {
 
     /** Every change is in force at once. All that is left is to say if a script has named a CONNAUTH and not defined it. */
     private static Action refresh(Clause object, Parameters parameters) {
-        parameters.take("TYPE").ifPresent(type -> type.word("AUTHSERV", "CLASSES", "CONNAUTH", "SSL"));
+        Optional<String> type =
+                parameters.take("TYPE").map(given -> given.word("AUTHSERV", "CLASSES", "CONNAUTH", "SSL"));
         parameters.ignore("CMDSCOPE");
+        if (type.equals(Optional.of("SSL"))) {
+            return Action.answering(session -> List.of(Answer.of(8560, refreshTls(session))));
+        }
         return Action.doing(
                 session -> {
                     String name = spaceOf(session).get(CONNAUTH);
@@ -64,6 +70,14 @@ final class SecurityChecks {
                     }
                 },
                 Answer.of(8560, "QSpace security cache refreshed."));
+    }
+
+    private static String refreshTls(SpaceSession session) {
+        if (spaceOf(session).get(TlsAttributes.SSLKEYR).isEmpty()) {
+            return "The space has no key repository to read.";
+        }
+        return "Key repository read. Connections ended: %d."
+                .formatted(session.administer(new RefreshTls()).connectionsEnded());
     }
 
     private static Optional<Definition> decisive(SpaceSession session, RuleBook.Connection connection) {

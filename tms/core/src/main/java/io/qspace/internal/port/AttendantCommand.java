@@ -8,7 +8,7 @@ import io.qspace.api.Reason;
  *
  * @param <R> the result
  */
-public sealed interface AttendantCommand<R> extends Command<R> permits ChannelCommand, ReplicaCommand {
+public sealed interface AttendantCommand<R> extends Command<R> permits RefreshTls, ChannelCommand, ReplicaCommand {
     /** Returns the error for a space in which no attendant takes this command. */
     default QSpaceException unattended() {
         return new QSpaceException(

@@ -15,6 +15,7 @@ import java.util.Optional;
 public sealed interface Command<R>
         permits ChannelCommand.OnChannels,
                 ChannelCommand.PingChannel,
+                RefreshTls,
                 Command.OnQueue,
                 Command.OnSpace,
                 Command.ListInDoubt,

@@ -3,10 +3,12 @@ package io.qspace.internal.space;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Attendant;
 import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.ChannelCommand;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceSession;
 import java.io.Closeable;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ public final class Attendants implements Closeable {
 
     private final Engine engine;
     private final List<Attendant> all = new CopyOnWriteArrayList<>();
+    private final Sessions sessions = new OwnSessions();
     private boolean loaded;
     private volatile boolean started;
 
@@ -83,12 +86,8 @@ public final class Attendants implements Closeable {
         if (!loaded) {
             loaded = true;
             safely(() -> ServiceLoader.load(Attendant.Provider.class, Attendants.class.getClassLoader())
-                    .forEach(provider -> safely(() -> all.add(provider.attend(this::open)))));
+                    .forEach(provider -> safely(() -> all.add(provider.attend(sessions)))));
         }
-    }
-
-    private SpaceSession open(Caller caller, boolean autoCreate) {
-        return engine.openSession(caller, autoCreate, () -> {});
     }
 
     private void safely(Runnable work) {
@@ -98,6 +97,19 @@ public final class Attendants implements Closeable {
             if (engine.isWorking()) {
                 LOG.log(WARNING, "Space " + engine.identity().name() + " goes on without one of its parts", e);
             }
+        }
+    }
+
+    private final class OwnSessions implements Sessions {
+        @Override
+        public SpaceSession open(Caller caller, boolean autoCreate) {
+            return engine.openSession(caller, autoCreate, () -> {});
+        }
+
+        @Override
+        public Definition settings() {
+            return engine.guard.call(
+                    () -> engine.catalog.require(ObjectKind.SPACE, "").definition());
         }
     }
 }

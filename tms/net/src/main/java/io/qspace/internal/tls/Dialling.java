@@ -3,10 +3,12 @@ package io.qspace.internal.tls;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.util.ReferenceCountUtil;
+import io.qspace.api.QSpaceException;
 import io.qspace.internal.model.CipherSpec;
 import io.qspace.internal.model.NamePattern;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 
@@ -17,7 +19,7 @@ final class Dialling extends Handshake {
     /** What the caller demands of a server. */
     record Demands(String host, int port, CipherSpec cipher, NamePattern peer) {}
 
-    private final Keys keys;
+    private final Supplier<Keys> keys;
     private final Demands demands;
 
     /** In TLS 1.3 a server judges the caller's certificate after the caller's handshake has ended. */
@@ -25,7 +27,7 @@ final class Dialling extends Handshake {
 
     private boolean accepted;
 
-    Dialling(Keys keys, Demands demands, Duration limit) {
+    Dialling(Supplier<Keys> keys, Demands demands, Duration limit) {
         super(limit);
         this.keys = keys;
         this.demands = demands;
@@ -35,9 +37,9 @@ final class Dialling extends Handshake {
     public void channelActive(ChannelHandlerContext context) {
         super.channelActive(context);
         try {
-            begin(context, Engines.toDial(keys, demands.host, demands.port, demands.cipher));
-        } catch (TlsException e) {
-            fail(context, e);
+            begin(context, Engines.toDial(keys.get(), demands.host, demands.port, demands.cipher));
+        } catch (TlsException | QSpaceException e) {
+            fail(context, TlsException.refusal(String.valueOf(e.getMessage()), null));
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side's key, the authorities that it trusts and their revocation lists, in one file or a directory. Each handshake
@@ -21,22 +22,21 @@ public final class KeyRepository {
     private final Path path;
     private final Supplier<String> password;
     private final String label;
-    private List<String> stamp;
-    private Keys keys;
+    private List<String> stamp = List.of();
+    private @Nullable Keys keys;
     private String lastComplaint = "";
 
     KeyRepository(Path path, Supplier<String> password, String label) {
         this.path = path;
         this.password = password;
         this.label = label;
-        Layout layout = Layout.of(path, label);
-        stamp = layout.stamp();
-        keys = Keys.read(path, layout, password.get(), label);
     }
 
     /** Reads a repository, or throws a {@link QSpaceException}. The password and the key's label may be empty. */
     public static KeyRepository at(Path path, String password, String label) {
-        return new KeyRepository(path, () -> password, label);
+        KeyRepository repository = new KeyRepository(path, () -> password, label);
+        repository.reload();
+        return repository;
     }
 
     /** Returns the first line of a file. */
@@ -53,14 +53,18 @@ public final class KeyRepository {
         return new PeerTrustManager(() -> current().trust());
     }
 
-    /** Files are replaced one by one, so a state that makes no sense leaves the last good one in use. */
+    /**
+     * Throws a {@link QSpaceException} only if the files have never been usable. They are replaced one by one, so a
+     * state that makes no sense leaves the last good one in use.
+     */
     synchronized Keys current() {
+        Keys known = keys;
+        if (known == null) {
+            return reload();
+        }
         try {
-            Layout layout = Layout.of(path, label);
-            List<String> now = layout.stamp();
-            if (!now.equals(stamp)) {
-                keys = Keys.read(path, layout, password.get(), label);
-                stamp = now;
+            if (!Layout.of(path, label).stamp().equals(stamp)) {
+                known = reload();
                 LOG.log(INFO, "Read the changed key repository " + path);
             }
             lastComplaint = "";
@@ -71,6 +75,16 @@ public final class KeyRepository {
             }
             lastComplaint = complaint;
         }
-        return keys;
+        return known;
+    }
+
+    /** Reads the files whether or not they seem changed, or throws a {@link QSpaceException}. */
+    synchronized Keys reload() {
+        Layout layout = Layout.of(path, label);
+        List<String> before = layout.stamp();
+        Keys read = Keys.read(path, layout, password.get(), label);
+        keys = read;
+        stamp = before;
+        return read;
     }
 }
