@@ -92,8 +92,8 @@ public final class BuiltIns {
             Definition.of(LOCAL_QUEUE, ChannelSettings.CLUSTER_QUEUE)
                     .with(MAXDEPTH, UNLIMITED)
                     .with(ChannelAttributes.USAGE, "XMITQ"),
-            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE"),
-            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE"),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.COMMAND.QUEUE").with(MAXDEPTH, UNLIMITED),
+            Definition.of(LOCAL_QUEUE, "SYSTEM.CLUSTER.REPOSITORY.QUEUE").with(MAXDEPTH, UNLIMITED),
             Definition.of(ObjectKind.MODEL_QUEUE, "SYSTEM.MQSC.REPLY.QUEUE").with(DEFTYPE, Origin.TEMPDYN),
             channel("SDR"),
             channel("SVR"),

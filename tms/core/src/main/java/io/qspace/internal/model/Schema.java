@@ -116,7 +116,7 @@ public final class Schema {
                             .formatted(kind.noun(), name.length(), MAX_FREE_NAME_LENGTH));
         }
         if (!kind.hasFreeNames() && kind != ObjectKind.SPACE) {
-            QueueDefinition.named(name);
+            QueueDefinition.named(SpaceInserts.checkable(kind, name));
         }
     }
 

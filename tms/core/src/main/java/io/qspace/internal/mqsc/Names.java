@@ -4,6 +4,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SpaceInserts;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +49,8 @@ final class Names {
         return ofOne(clause, kind);
     }
 
-    static Optional<String> flawOf(String name, ObjectKind kind) {
+    static Optional<String> flawOf(String given, ObjectKind kind) {
+        String name = SpaceInserts.checkable(kind, given);
         if (kind.hasFreeNames()) {
             return Optional.empty();
         }

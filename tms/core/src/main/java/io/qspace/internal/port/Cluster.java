@@ -9,6 +9,9 @@ import java.util.Optional;
 public interface Cluster {
     Cluster NONE = request -> Optional.empty();
 
+    /** The sender of what no session sends: reports, notices, and messages that are passed on. */
+    Object THE_SPACE = new Object();
+
     /**
      * A name to be resolved.
      *

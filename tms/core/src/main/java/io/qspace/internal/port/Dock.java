@@ -5,6 +5,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Receipt;
 import io.qspace.internal.model.ChannelSettings;
+import io.qspace.internal.model.Definition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -80,6 +81,9 @@ public interface Dock {
     /** Throws unless there is such a message channel. */
     ChannelSettings channel(String name);
 
+    /** Returns a channel's definition with its secrets, be it only a template. */
+    Definition storedChannel(String name);
+
     Ledger ledger(String channel);
 
     /** Describes a channel, once for each peer, as if it were not running. */
@@ -122,6 +126,12 @@ public interface Dock {
 
     /** Returns the cluster channels for which messages wait on a transmission queue. */
     Set<String> backlog(String transmissionQueue);
+
+    /** Enqueues an entry of the cluster repository, which no ordinary call can, in the session's local transaction. */
+    void keep(Envelope entry);
+
+    /** Adds to the audit trail what someone has done. */
+    void audit(String who, String deed);
 
     /** Lets a cluster take part in routing, and hear of channels. */
     void join(Cluster cluster);

@@ -29,6 +29,9 @@ import java.util.UUID;
  * @param answered only with a space's own profile in its own repository
  */
 public record Bulletin(String cluster, String from, Profile profile, Set<String> answered) {
+    /** Where bulletins are sent. */
+    public static final String QUEUE = "SYSTEM.CLUSTER.COMMAND.QUEUE";
+
     public byte[] encode() {
         FieldWriter out = new FieldWriter().text(1, cluster).text(2, from).nested(3, this::writeProfile);
         writeNames(out, 4, answered);

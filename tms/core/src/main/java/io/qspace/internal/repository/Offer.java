@@ -54,7 +54,7 @@ public record Offer(boolean full, boolean suspended, List<Definition> receivers,
     }
 
     /** Returns an object with only those attributes that other members are told. */
-    static Definition published(Definition object) {
+    public static Definition published(Definition object) {
         Set<String> told = object.kind() == ObjectKind.CHANNEL ? OF_RECEIVER : OF_QUEUE;
         return new Definition(
                 object.kind(),

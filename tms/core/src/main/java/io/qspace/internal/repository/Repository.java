@@ -5,6 +5,8 @@ import static io.qspace.internal.model.ClusterAttributes.CLWLEXIT;
 import static io.qspace.internal.model.ClusterAttributes.CLWLMRUC;
 import static io.qspace.internal.model.QueueAttributes.RNAME;
 
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.repository.Destination.Way;
@@ -18,7 +20,7 @@ import java.util.TreeMap;
 
 /** What a space knows of all its clusters at one moment, indexed for name resolution. Immutable. */
 public final class Repository {
-    static final Repository EMPTY = new Repository(List.of(), Definition.of(ObjectKind.SPACE, ""));
+    public static final Repository EMPTY = new Repository(List.of(), Definition.of(ObjectKind.SPACE, ""));
 
     private final List<Membership> memberships;
     private final List<Membership> joined;
@@ -31,12 +33,16 @@ public final class Repository {
     /** A receiver of another member, to which this space needs a sender of the same name. */
     public record Link(String cluster, Profile member, Definition receiver) {}
 
-    record Settings(long mostInUse, String exit, String exitData) {}
+    record Settings(long mostInUse, String exit, String exitData) {
+        static Settings of(Definition space) {
+            return new Settings(space.get(CLWLMRUC), space.get(CLWLEXIT).strip(), space.get(CLWLDATA));
+        }
+    }
 
     public Repository(Collection<Membership> all, Definition space) {
         memberships = List.copyOf(all);
         joined = all.stream().filter(Membership::isJoined).toList();
-        settings = new Settings(space.get(CLWLMRUC), space.get(CLWLEXIT).strip(), space.get(CLWLDATA));
+        settings = Settings.of(space);
         memberships.forEach(membership -> membership.peers().forEach(peer -> link(membership.cluster(), peer)));
         for (Membership membership : joined) {
             Profile self = membership.self();
@@ -49,6 +55,23 @@ public final class Repository {
                     self);
             membership.peers().forEach(peer -> index(membership.cluster(), peer));
         }
+    }
+
+    public static QSpaceException notIn(String space, String cluster) {
+        return new QSpaceException(
+                Reason.UNKNOWN_OBJECT,
+                "Space %s is not in cluster %s; check the name, or define a CLUSRCVR channel for it"
+                        .formatted(space, cluster));
+    }
+
+    /** Returns the memberships, those of clusters that the space has left among them. */
+    public List<Membership> memberships() {
+        return memberships;
+    }
+
+    /** Tells whether this was made with the workload settings that a space has. */
+    public boolean reflects(Definition space) {
+        return settings.equals(Settings.of(space));
     }
 
     public List<Membership> joined() {
@@ -94,7 +117,7 @@ public final class Repository {
         return members.getOrDefault(space, spaceAliases.getOrDefault(space, List.of()));
     }
 
-    static boolean isSpaceAlias(Definition queue) {
+    public static boolean isSpaceAlias(Definition queue) {
         return queue.kind() == ObjectKind.REMOTE_QUEUE && queue.get(RNAME).isEmpty();
     }
 

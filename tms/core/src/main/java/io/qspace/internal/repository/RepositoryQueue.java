@@ -60,14 +60,18 @@ public final class RepositoryQueue {
         rows.forEach((key, row) -> {
             if (!row.equals(old.get(key))) {
                 remove(session, key);
-                session.put(NAME, Envelope.bytes(row.encode()).correlationId(key), Scope.LOCAL);
+                session.dock().keep(Envelope.bytes(row.encode()).correlationId(key));
             }
         });
     }
 
+    /** While delivery is paused nothing can be removed, so there may be several; {@link #load} goes by the last. */
     private static void remove(SpaceSession session, String key) {
         try (QueueReader reader = session.openReader(NAME, Match.correlationId(key))) {
-            reader.get(Scope.LOCAL, Duration.ZERO);
+            boolean found = true;
+            while (found) {
+                found = reader.get(Scope.LOCAL, Duration.ZERO).isPresent();
+            }
         }
     }
 

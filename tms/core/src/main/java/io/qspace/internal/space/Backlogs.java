@@ -13,13 +13,12 @@ import io.qspace.internal.state.Entry;
 import io.qspace.internal.state.Place;
 import io.qspace.internal.state.QueueState;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntConsumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Measures what waits on transmission queues. Must not have the lock, which it takes for a short while at a time. */
 final class Backlogs {
@@ -47,14 +46,18 @@ final class Backlogs {
         }
         int hash = StoredMessage.hashOf(channel.name());
         ToIntFunction<Place> next = place -> queue.ready().after(place, hash);
-        return new Backlog(walk(next, slot -> {}), oldest(next));
+        return new Backlog(count(next), oldest(next));
     }
 
     /** Returns the cluster channels for which messages wait, having read one message of each. */
     Set<String> channelsOn(QueueState queue) {
-        Map<Integer, Entry> lastByHash = new HashMap<>();
-        walk(queue.ready()::after, slot -> lastByHash.put(entries.correlationOf(slot), entries.describe(slot)));
-        return lastByHash.values().stream()
+        List<Entry> firsts = engine.guard.call(() -> IntStream.iterate(
+                        queue.ready().withCorrelationAbove(Long.MIN_VALUE),
+                        slot -> slot != NONE,
+                        slot -> queue.ready().withCorrelationAbove(entries.correlationOf(slot)))
+                .mapToObj(entries::describe)
+                .toList());
+        return firsts.stream()
                 .flatMap(entry -> engine.transfers.transitOf(entry).stream())
                 .map(Transit::channel)
                 .filter(channel -> !channel.isEmpty())
@@ -76,9 +79,8 @@ final class Backlogs {
         }
     }
 
-    /** Visits entries under the lock, and returns how many there were. */
-    private long walk(ToIntFunction<Place> next, IntConsumer visitor) {
-        Walk walk = new Walk(next, visitor);
+    private long count(ToIntFunction<Place> next) {
+        Walk walk = new Walk(next);
         boolean more = true;
         while (more) {
             more = engine.guard.call(walk::goOn);
@@ -88,13 +90,11 @@ final class Backlogs {
 
     private final class Walk {
         private final ToIntFunction<Place> next;
-        private final IntConsumer visitor;
         private Place reached = Place.START;
         private long visited;
 
-        Walk(ToIntFunction<Place> next, IntConsumer visitor) {
+        Walk(ToIntFunction<Place> next) {
             this.next = next;
-            this.visitor = visitor;
         }
 
         boolean goOn() {
@@ -103,7 +103,6 @@ final class Backlogs {
                 if (slot == NONE) {
                     return false;
                 }
-                visitor.accept(slot);
                 reached = entries.placeOf(slot);
                 visited++;
             }

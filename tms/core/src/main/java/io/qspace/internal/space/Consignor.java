@@ -13,8 +13,11 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.QueueSettings.Defaults;
 import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Cargo;
+import io.qspace.internal.port.Cluster;
 import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.StoredMessage;
+import io.qspace.internal.repository.Bulletin;
+import io.qspace.internal.repository.RepositoryQueue;
 import io.qspace.internal.state.QueueState;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,16 +61,17 @@ final class Consignor {
 
     /** Returns the consignor of what the space itself sends. It may be used under the lock. */
     static Consignor ofSpace(Engine engine) {
-        return ofSpace(engine, new Routes.Asker(engine, true, false, ""));
+        return ofSpace(engine, new Routes.Asker(Cluster.THE_SPACE, true, false, ""));
     }
 
     static Consignor ofArrival(Engine engine, Transit transit) {
         return ofSpace(
-                engine, new Routes.Asker(engine, false, !transit.channel().isEmpty(), ""));
+                engine,
+                new Routes.Asker(Cluster.THE_SPACE, false, !transit.channel().isEmpty(), ""));
     }
 
     static Consignor ofRerouting(Engine engine, String channel) {
-        return ofSpace(engine, new Routes.Asker(engine, false, false, channel));
+        return ofSpace(engine, new Routes.Asker(Cluster.THE_SPACE, false, false, channel));
     }
 
     private static Consignor ofSpace(Engine engine, Routes.Asker asker) {
@@ -86,8 +90,21 @@ final class Consignor {
     /** Like {@link #consign}, for a message whose way is given. */
     Consignment send(Transit transit, Envelope envelope, String transmissionQueue) {
         QueueState queue = engine.routes.transmissionQueue(transmissionQueue, transit.destination());
-        Route route = new Route.ToSpace(queue, transit, queue.settings().defaults(), List.of());
-        return forSender(transit.destination(), route, envelope, "");
+        Envelope settled =
+                withReturnAddresses(withDefaults(envelope, queue.settings().defaults()));
+        return onto(queue, transit.destination(), settled, fresh, leaving(transit, List.of()));
+    }
+
+    /** For an entry of the cluster repository. */
+    Consignment keep(Envelope entry) {
+        return onto(engine.catalog.requireLocal(RepositoryQueue.NAME), RepositoryQueue.NAME, entry, fresh, null);
+    }
+
+    /** For news of a cluster. It asks for no report, so it leads to no other message. */
+    Consignment bulletin(Cargo cargo) {
+        Envelope sent = cargo.message().envelope();
+        Envelope news = Envelope.empty().withBodyOf(sent).type(sent.type().orElseThrow());
+        return onto(engine.catalog.requireLocal(Bulletin.QUEUE), Bulletin.QUEUE, news, Stamp.of(cargo), null);
     }
 
     /** For a reply, notice or report, which has no sender to refuse. It may bear another message's id. */
@@ -113,7 +130,7 @@ final class Consignor {
 
     private Consignment orNote(String address, Envelope envelope, Stamp stamp) {
         try {
-            return along(address, engine.routes.to(address, creator, asker, envelope), envelope, "", stamp);
+            return along(address, routeOrPostpone(address, envelope), envelope, "", stamp);
         } catch (QSpaceException refusal) {
             if (!isAboutDestination(refusal)) {
                 throw refusal;
@@ -121,6 +138,22 @@ final class Consignor {
             Envelope settled = withDefaults(envelope, new Defaults(true, envelope.priority()));
             return new Consignment(
                     address, List.of(draft(engine.numbers.next(), settled, stamp, null)), List.of(), refusal);
+        }
+    }
+
+    /** With no sender to try again, a message waits on the cluster's transmission queue until its way is known. */
+    private Route routeOrPostpone(String address, Envelope envelope) {
+        try {
+            return engine.routes.to(address, creator, asker, envelope);
+        } catch (QSpaceException refusal) {
+            if (refusal.reason() != Reason.CLUSTER_UNRESOLVED) {
+                throw refusal;
+            }
+            return engine.routes.to(
+                    address,
+                    creator,
+                    new Routes.Asker(asker.sender(), true, asker.arrived(), asker.waitingFor()),
+                    envelope);
         }
     }
 
@@ -155,6 +188,7 @@ final class Consignor {
             return onto(toQueue.queue(), address, envelope, stamp, null);
         }
         if (route instanceof Route.ToSpace toSpace) {
+            ClusterQueues.requireOther(toSpace.transit().queue());
             Transit transit = leaving(toSpace.transit(), stamp.hops());
             return onto(toSpace.queue(), address, withReturnAddresses(envelope), stamp, transit);
         }
@@ -328,6 +362,8 @@ final class Consignor {
             case UNKNOWN_QUEUE,
                     UNKNOWN_SPACE,
                     WRONG_OBJECT_TYPE,
+                    NOT_AUTHORIZED,
+                    CLUSTER_UNRESOLVED,
                     PUT_INHIBITED,
                     MESSAGE_TOO_LARGE,
                     TRANSACTION_TOO_LARGE,

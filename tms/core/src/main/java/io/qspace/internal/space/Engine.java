@@ -128,6 +128,7 @@ public final class Engine implements Closeable {
         guard.run(branches::restore);
         guard.run(shipments::restore);
         guard.run(this::watchQueues);
+        ClusterQueues.rejoin(this);
         rollbacks.afterCrash();
         room.replenish();
         if (state.isDeliveryPaused()) {

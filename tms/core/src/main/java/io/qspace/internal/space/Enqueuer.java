@@ -22,7 +22,7 @@ final class Enqueuer {
 
     private final Engine engine;
     private final LocalSession session;
-    private final Consignor consignor;
+    private volatile Consignor consignor;
 
     private record Result(Receipt receipt, long ticket) {}
 
@@ -48,6 +48,15 @@ final class Enqueuer {
 
     Receipt send(Transit transit, Envelope envelope, String transmissionQueue, Scope scope) {
         return put(consignor.send(transit, envelope, transmissionQueue), scope, false);
+    }
+
+    void keep(Envelope entry) {
+        put(consignor.keep(entry), Scope.LOCAL, false);
+    }
+
+    /** Makes the session a new sender, which a cluster has bound to nothing. */
+    void reset() {
+        consignor = new Consignor(engine, session.principal, session.creator);
     }
 
     private Receipt put(Consignment consignment, Scope scope, boolean orPark) {
@@ -163,14 +172,17 @@ final class Enqueuer {
         }
         QueueState queue = consignment.queues().get(0);
         Transit transit = consignment.first().message().transit();
+        Duration window = Duration.ofMillis(queue.definition().get(IDEMWIN));
+        if (transit != null) {
+            return new Key(keyFor(transit.cluster().isEmpty() ? transit.destination() : transit.queue(), key), window);
+        }
         return new Key(
-                transit == null ? KeyHash.of(queue.id(), key) : remoteKey(transit, key),
-                Duration.ofMillis(queue.definition().get(IDEMWIN)));
+                Routes.isClustered(queue.definition()) ? keyFor(queue.name(), key) : KeyHash.of(queue.id(), key),
+                window);
     }
 
     /** A transmission queue serves many destinations, and a cluster may send the repeat to another instance. */
-    private static KeyHash remoteKey(Transit transit, String key) {
-        String destination = transit.cluster().isEmpty() ? transit.destination() : transit.queue();
+    private static KeyHash keyFor(String destination, String key) {
         return KeyHash.of(0, destination.length() + ">" + destination + key);
     }
 }

@@ -3,6 +3,8 @@ package io.qspace.internal.space;
 import io.qspace.api.Envelope;
 import io.qspace.api.Receipt;
 import io.qspace.internal.model.ChannelSettings;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.ChannelCommand;
 import io.qspace.internal.port.ChannelPosition;
@@ -90,6 +92,21 @@ record LocalDock(Engine engine, LocalSession session, Enqueuer enqueuer) impleme
     @Override
     public Set<String> backlog(String transmissionQueue) {
         return new Backlogs(engine).channelsOn(engine.routes.transmissionQueue(transmissionQueue, "The cluster"));
+    }
+
+    @Override
+    public Definition storedChannel(String name) {
+        return engine.catalog.require(ObjectKind.CHANNEL, name).definition();
+    }
+
+    @Override
+    public void keep(Envelope entry) {
+        enqueuer.keep(entry);
+    }
+
+    @Override
+    public void audit(String who, String deed) {
+        engine.audit.commit(new Audit.Deed(who, deed));
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueAttributes.Origin;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.port.Command.QueueStatus;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.ObjectCommand.ObjectReport;
@@ -44,7 +45,7 @@ final class ObjectAdministration {
     }
 
     ObjectReport define(ObjectCommand.Define command) {
-        Definition given = Passwords.hashedIn(Schema.canonical(command.definition()));
+        Definition given = asStored(command.definition());
         catalog.revise(principal, revision -> {
             Stored existing = definitions.named(given.kind(), given.name()).orElse(null);
             if (existing != null && !(command.replace() && existing.persistent())) {
@@ -66,7 +67,7 @@ final class ObjectAdministration {
     }
 
     ObjectReport alter(ObjectCommand.Alter command) {
-        Definition changes = Passwords.hashedIn(Schema.canonical(command.changes()));
+        Definition changes = asStored(command.changes());
         catalog.revise(principal, revision -> {
             Stored object = catalog.require(changes.kind(), changes.name());
             Definition altered = withOrigin(object.definition().with(changes.attributes()), changes, object);
@@ -130,6 +131,11 @@ final class ObjectAdministration {
 
     ObjectReport describe(ObjectKind kind, String name) {
         return engine.guard.call(() -> report(catalog.require(kind, name)));
+    }
+
+    private Definition asStored(Definition given) {
+        return Passwords.hashedIn(
+                SpaceInserts.filledIn(Schema.canonical(given), engine.identity().name()));
     }
 
     private Definition write(@Nullable Stored existing, Definition definition, Revision revision) {

@@ -46,7 +46,12 @@ final class Resolution {
     /** If a creator is given, an unknown queue of this space is made. */
     Route resolve(String space, String name, @Nullable String creator) {
         if (engine.routes.isThisSpace(space)) {
-            return follow(space.isEmpty() ? "" : engine.identity().name(), name, creator);
+            // An alias with no RQMNAME is how a message that names a space gets to be shared out.
+            String meant = engine.routes
+                    .spaceAlias(space)
+                    .map(found -> found.get(RQMNAME))
+                    .orElse(space);
+            return follow(meant.isEmpty() ? "" : engine.identity().name(), name, creator);
         }
         Optional<Definition> alias = engine.routes.spaceAlias(space);
         alias.ifPresent(this::pass);

@@ -9,6 +9,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueSettings;
@@ -117,6 +118,9 @@ final class Routes {
     }
 
     static void requireOrdinary(QueueState queue) {
+        if (BuiltIns.isBuiltIn(queue.id())) {
+            ClusterQueues.requireOther(queue.name());
+        }
         if (queue.settings().transmits()) {
             throw Refusals.of(
                     Reason.WRONG_OBJECT_TYPE,

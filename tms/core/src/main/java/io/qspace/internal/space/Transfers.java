@@ -58,8 +58,9 @@ final class Transfers {
 
     Optional<Obstacle> land(
             List<Cargo> batch, Optional<ChannelPosition> position, DeadLetters deadLetters, SpaceSession peer) {
+        String channel = position.map(ChannelPosition::channel).orElse("");
         List<Transfer> transfers =
-                batch.stream().map(cargo -> transferOf(cargo, peer)).toList();
+                batch.stream().map(cargo -> transferOf(cargo, channel, peer)).toList();
         return commit(
                 transfers, deadLetters, unit -> position.map(Change.Reach::new).ifPresent(unit.changes::add));
     }
@@ -72,8 +73,11 @@ final class Transfers {
                 unit -> unit.dequeues.add(held.entry()));
     }
 
-    private Transfer transferOf(Cargo cargo, SpaceSession peer) {
+    private Transfer transferOf(Cargo cargo, String channel, SpaceSession peer) {
         Consignor consignor = Consignor.ofArrival(engine, cargo.transit());
+        if (ClusterQueues.isBulletin(cargo, channel, engine.state.definitions())) {
+            return new Transfer(cargo.message(), consignor.bulletin(cargo), Optional.empty());
+        }
         try {
             peer.requireMayDeliver(cargo);
         } catch (QSpaceException refusal) {

@@ -46,6 +46,11 @@ public final class Ready {
         return rows.firstWithHash(byCorrelation, rows.correlation, correlation, place);
     }
 
+    /** Returns an entry with the lowest correlation hash above a number, or NONE. */
+    public int withCorrelationAbove(long hash) {
+        return byCorrelation.firstWhere(slot -> rows.correlation.get(slot) > hash);
+    }
+
     /** Returns the entry at exactly this place, or NONE. */
     public int at(Place place) {
         int found = after(place.justBefore());
