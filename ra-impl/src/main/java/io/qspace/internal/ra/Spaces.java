@@ -76,10 +76,10 @@ final class Spaces {
             throw new QSpaceException(
                     Reason.UNAVAILABLE, "The resource adapter for " + url + " has stopped; deploy it again");
         }
-        return held.get(url.toString());
+        return held.get(url.text());
     }
 
     private synchronized boolean keep(SpaceUrl url, Space space) {
-        return state == State.STARTED && held.putIfAbsent(url.toString(), space) == null;
+        return state == State.STARTED && held.putIfAbsent(url.text(), space) == null;
     }
 }

@@ -3,6 +3,7 @@ package io.qspace.internal.embedded;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.Caller;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -41,6 +42,10 @@ final class EmbeddedSpace implements Space {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");
         }
         return shared.openSession(caller, url.autoCreate(), asTool);
+    }
+
+    Sessions guests() {
+        return shared.guests();
     }
 
     @Override

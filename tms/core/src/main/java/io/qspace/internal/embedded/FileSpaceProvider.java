@@ -3,6 +3,7 @@ package io.qspace.internal.embedded;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.disk.LocalDisk;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceProvider;
@@ -34,12 +35,17 @@ public final class FileSpaceProvider implements SpaceProvider {
         return open(url, true);
     }
 
+    /** Returns what a listener needs to serve a space that this provider opened, across any reopening of its engine. */
+    public static Sessions guestsOf(Space embedded) {
+        return ((EmbeddedSpace) embedded).guests();
+    }
+
     /** Refuses a space that has another name than its URL says. */
     public static void requireName(SpaceUrl url, SpaceIdentity identity) {
         if (!url.name().orElse(identity.name()).equals(identity.name())) {
             throw new QSpaceException(
                     Reason.INVALID_URL,
-                    "Cannot use URL '%s': the space there is named %s; mend the name or the directory"
+                    "Cannot use URL '%s': the space there is named %s; mend the name or the location"
                             .formatted(url, identity.name()));
         }
     }

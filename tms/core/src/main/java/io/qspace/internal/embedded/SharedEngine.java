@@ -9,6 +9,7 @@ import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Segments;
 import io.qspace.internal.port.Caller;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
@@ -77,7 +78,7 @@ final class SharedEngine {
             users++;
             Engine working = workingEngine(name, asTool);
             if (!asTool && listener == null) {
-                listener = Listeners.start(directory, this::openGuestSession);
+                listener = Listeners.start(directory, guests());
             }
             return working;
         } catch (RuntimeException | Error e) {
@@ -97,6 +98,10 @@ final class SharedEngine {
             release();
             throw e;
         }
+    }
+
+    Sessions guests() {
+        return this::openGuestSession;
     }
 
     void release() {

@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,26 @@ public final class SpaceUrl {
     private static final String MUST_EXIST = "mustExist";
     private static final String NAME = "name";
     private static final String TRANSACTION_TIMEOUT = "transactionTimeout";
-    private static final List<String> OPTIONS = List.of(AUTO_CREATE, CLIENT_ID, MUST_EXIST, NAME, TRANSACTION_TIMEOUT);
+    private static final String USER = "user";
+    private static final String PASSWORD = "password";
+    private static final String CHANNEL = "channel";
+    private static final String HEARTBEAT = "heartbeat";
+    private static final String CONNECT_TIMEOUT = "connectTimeout";
+    private static final List<String> OPTIONS = List.of(
+            AUTO_CREATE,
+            CHANNEL,
+            CLIENT_ID,
+            CONNECT_TIMEOUT,
+            HEARTBEAT,
+            MUST_EXIST,
+            NAME,
+            PASSWORD,
+            TRANSACTION_TIMEOUT,
+            USER);
+
+    private static final String REMOTE = "//";
+    private static final Pattern ADDRESS = Pattern.compile("(?:\\[[\\w:.%]+]|[\\w.-]+):([1-9]\\d{0,4})");
+    private static final String SECONDS = "\\d{1,6}(\\.\\d)?";
 
     private final String text;
     private final String location;
@@ -39,6 +60,9 @@ public final class SpaceUrl {
         location = text.substring(SCHEME.length(), query < 0 ? text.length() : query);
         if (!location.matches("(?s)(file:|memory:|//).*\\S.*")) {
             throw invalid("it names no space; use qspace:file:DIR");
+        }
+        if (isRemote()) {
+            addresses().forEach(this::checkAddress);
         }
         if (query >= 0) {
             for (String option : text.substring(query + 1).split("&", -1)) {
@@ -90,9 +114,64 @@ public final class SpaceUrl {
         return Duration.ofSeconds(Long.parseLong(options.getOrDefault(TRANSACTION_TIMEOUT, "600")));
     }
 
+    /** Tells whether the space is on a server. */
+    public boolean isRemote() {
+        return location.startsWith(REMOTE);
+    }
+
+    /** Returns a remote space's addresses, each as {@code host:port}. */
+    public List<String> addresses() {
+        return List.of(
+                location.substring(REMOTE.length()).replaceFirst("/$", "").split(",", -1));
+    }
+
+    public Optional<String> user() {
+        return Optional.ofNullable(options.get(USER));
+    }
+
+    public Optional<String> password() {
+        return Optional.ofNullable(options.get(PASSWORD));
+    }
+
+    /** Returns who connects when the application names no one. */
+    public Caller caller() {
+        return new Caller(user().orElseGet(() -> Caller.ofThisProcess().user()), password(), Optional.empty());
+    }
+
+    /** Returns the name of the server-connection channel. */
+    public Optional<String> channel() {
+        return Optional.ofNullable(options.get(CHANNEL));
+    }
+
+    public Optional<Duration> heartbeat() {
+        return seconds(HEARTBEAT);
+    }
+
+    /** Returns how long a new connection keeps trying the addresses. */
+    public Optional<Duration> connectTimeout() {
+        return seconds(CONNECT_TIMEOUT);
+    }
+
+    /** Returns the URL as it was given, with any password, so not for a log or an error. */
+    public String text() {
+        return text;
+    }
+
+    /** Returns the URL with its password masked. */
     @Override
     public String toString() {
-        return text;
+        return text.replaceFirst("(?<=[?&]password=)[^&]*", UrlSecrets.MASK);
+    }
+
+    private Optional<Duration> seconds(String option) {
+        return Optional.ofNullable(options.get(option)).map(value -> Duration.parse("PT" + value + "S"));
+    }
+
+    private void checkAddress(String address) {
+        Matcher parts = ADDRESS.matcher(address);
+        if (!parts.matches() || Integer.parseInt(parts.group(1)) > 65_535) {
+            throw invalid("it has a malformed address; use qspace://HOST:PORT,HOST:PORT?user=NAME");
+        }
     }
 
     private void readOption(String option) {
@@ -102,13 +181,16 @@ public final class SpaceUrl {
         String[] parts = option.split("=", 2);
         String key = parts[0];
         if (!OPTIONS.contains(key)) {
-            throw invalid("option '" + key + "' is unknown; the options are " + String.join(", ", OPTIONS));
+            // It may be the rest of a password that has an & in it.
+            String which = options.containsKey(PASSWORD) ? "an option after the password" : "option '" + key + "'";
+            throw invalid(which + " is unknown; the options are " + String.join(", ", OPTIONS));
         }
         String value = parts.length == 2 ? decode(key, parts[1]) : "";
         switch (key) {
             case AUTO_CREATE, MUST_EXIST -> expect(key, value, "(?i)true|false", "true or false");
             case TRANSACTION_TIMEOUT -> expect(key, value, "[1-9][0-9]{0,8}", "a positive number of seconds");
             case NAME -> expect(key, value, "[\\p{L}\\p{Nd}._%-]{1,127}", "1 to 127 letters, digits and . _ - %");
+            case HEARTBEAT, CONNECT_TIMEOUT -> expect(key, value, SECONDS, "seconds, such as 10 or 0.5");
             default -> expect(key, value, "(?s).+", "a value");
         }
         if (options.put(key, value) != null) {
@@ -131,6 +213,7 @@ public final class SpaceUrl {
     }
 
     private QSpaceException invalid(String problem) {
-        return new QSpaceException(Reason.INVALID_URL, "Cannot use URL '" + text + "': " + problem);
+        return new QSpaceException(
+                Reason.INVALID_URL, "Cannot use URL '" + UrlSecrets.maskedIn(text, OPTIONS) + "': " + problem);
     }
 }

@@ -4,10 +4,12 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Receipt;
+import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Gather;
+import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
@@ -32,6 +34,11 @@ sealed interface Call<R> {
         return Codecs.resultOf(getClass(), Call.class);
     }
 
+    /** Tells whether the call may wait for something other than the disk, and so needs a thread of its own. */
+    default boolean mayWait() {
+        return false;
+    }
+
     record Done() {}
 
     /** A call with no result. */
@@ -45,10 +52,49 @@ sealed interface Call<R> {
         }
     }
 
-    record Open(String directory, String principal, boolean autoCreate) implements Call<SpaceIdentity> {
+    /**
+     * Asks for the connection's session.
+     *
+     * @param directory the space that a tool expects behind a Unix-domain socket; empty over TCP
+     */
+    record Open(
+            String directory,
+            String user,
+            Optional<String> password,
+            String channel,
+            Optional<String> peerSpace,
+            boolean autoCreate,
+            Duration heartbeat,
+            Instance instance)
+            implements Call<SpaceIdentity> {
         @Override
         public SpaceIdentity perform(ServedSession served) {
-            return served.open(directory, principal, autoCreate);
+            return served.open(this);
+        }
+
+        @Override
+        public boolean mayWait() {
+            return true;
+        }
+
+        /** Leaves out the password. */
+        @Override
+        public String toString() {
+            return "Open[user=" + user + ", channel=" + channel + "]";
+        }
+    }
+
+    /** Carries a {@link PeerCall}, whose family this package does not know. */
+    @SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
+    record Peer(String family, byte[] call) implements Call<byte[]> {
+        @Override
+        public byte[] perform(ServedSession served) {
+            return served.converse(family, call);
+        }
+
+        @Override
+        public boolean mayWait() {
+            return true;
         }
     }
 
@@ -84,6 +130,11 @@ sealed interface Call<R> {
         @Override
         public R perform(ServedSession served) {
             return served.session().administer(command);
+        }
+
+        @Override
+        public boolean mayWait() {
+            return true;
         }
 
         @Override
@@ -193,7 +244,7 @@ sealed interface Call<R> {
     record Close() implements Action {
         @Override
         public void run(ServedSession served) {
-            served.close();
+            served.session().close();
         }
     }
 
@@ -209,6 +260,11 @@ sealed interface Call<R> {
         public Optional<Delivery> perform(ServedSession served) {
             return served.reader(reader).get(scope, patience);
         }
+
+        @Override
+        public boolean mayWait() {
+            return !patience.isZero();
+        }
     }
 
     record GetAll(long reader, Gather gather, Scope scope, Duration patience) implements Call<List<Delivery>> {
@@ -216,12 +272,22 @@ sealed interface Call<R> {
         public List<Delivery> perform(ServedSession served) {
             return served.reader(reader).getAll(gather, scope, patience);
         }
+
+        @Override
+        public boolean mayWait() {
+            return !patience.isZero();
+        }
     }
 
     record ClaimNext(long reader, Duration patience) implements Call<Optional<QueueReader.Claim>> {
         @Override
         public Optional<QueueReader.Claim> perform(ServedSession served) {
             return served.reader(reader).claim(patience);
+        }
+
+        @Override
+        public boolean mayWait() {
+            return !patience.isZero();
         }
     }
 

@@ -4,17 +4,28 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
+import io.qspace.internal.codec.Codec;
+import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.wire.Frame;
+import io.qspace.internal.wire.Greeting;
+import io.qspace.internal.wire.Loop;
+import io.qspace.internal.wire.Threads;
+import io.qspace.internal.wire.Wire;
 import java.io.IOException;
-import java.net.UnixDomainSocketAddress;
-import java.nio.file.Path;
+import java.net.SocketAddress;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +33,10 @@ import org.jspecify.annotations.Nullable;
 final class ClientConnection implements Wire.Peer, AutoCloseable {
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
 
-    /** There will be no answer. */
-    static final class LinkLostException extends IOException {
-        private static final long serialVersionUID = 1L;
-
-        /** Whether the server may have got the call. */
-        final boolean inFlight;
-
-        LinkLostException(boolean inFlight, @Nullable Throwable cause) {
-            super(cause == null ? "the other side closed the connection" : cause.getMessage(), cause);
-            this.inFlight = inFlight;
-        }
-    }
-
-    private final Loop loop = new Loop("qspace-client");
-    private final Channel channel = new NioDomainSocketChannel();
-    private final Wire wire = new Wire(channel, Frame.MAX_PAYLOAD, this);
+    private final Threads thread;
+    private final Loop loop;
+    private final Channel channel;
+    private final Wire wire;
     private final CountDownLatch greetedOrLost = new CountDownLatch(1);
 
     private final Map<Long, CompletableFuture<Frame>> unanswered = new HashMap<>();
@@ -45,17 +44,53 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     private boolean ended;
     private @Nullable Throwable cause;
 
-    private ClientConnection() {}
+    private ClientConnection(Supplier<Channel> channels) {
+        thread = new Threads("qspace-client");
+        loop = new Loop(thread);
+        channel = channels.get();
+        wire = new Wire(channel, Frame.MAX_PAYLOAD, this);
+    }
 
-    /** Connects and exchanges greetings. A server of another version is a {@link QSpaceException}. */
-    static ClientConnection to(Path socket) throws IOException, InterruptedException {
-        ClientConnection connection = new ClientConnection();
+    /**
+     * Connects and exchanges greetings. A server of another version is a {@link QSpaceException}.
+     *
+     * @param heartbeat if not zero, a server that does not greet is given no longer than a silent one would be
+     */
+    static ClientConnection to(
+            Supplier<Channel> channels, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
+            throws IOException {
+        ClientConnection connection = new ClientConnection(channels);
         try {
-            connection.connect(socket);
+            connection.connect(preparation, address, Greeting.patienceWith(heartbeat));
             return connection;
-        } catch (IOException | InterruptedException | RuntimeException e) {
+        } catch (InterruptedException e) {
+            connection.close();
+            Thread.currentThread().interrupt();
+            throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while connecting to " + address, e);
+        } catch (IOException | RuntimeException e) {
             connection.close();
             throw e;
+        }
+    }
+
+    static ClientConnection toOwner(SocketAddress socket) throws IOException {
+        return to(NioDomainSocketChannel::new, channel -> {}, socket, Duration.ZERO);
+    }
+
+    void beatEvery(Duration interval) {
+        wire.beatEvery(interval);
+    }
+
+    synchronized boolean isOpen() {
+        return !ended;
+    }
+
+    /** Makes a call that XA has no part in. */
+    <R> R callOutsideXa(Call<R> call) throws LinkLostException {
+        try {
+            return call(call);
+        } catch (XAException e) {
+            throw drop(e);
         }
     }
 
@@ -96,11 +131,23 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
             inProgress = List.copyOf(unanswered.values());
         }
         inProgress.forEach(answer -> answer.handle((frame, lost) -> true).join());
-        loop.close();
+        abort();
+    }
+
+    /** Disconnects, and fails the calls in progress. */
+    void abort() {
+        closed(null);
+        thread.join();
     }
 
     @Override
-    public void greeted() {
+    public void connected() {
+        wire.greet();
+    }
+
+    @Override
+    public void greeted(Greeting greeting) {
+        greeting.requireSharedVersion();
         greetedOrLost.countDown();
     }
 
@@ -133,15 +180,22 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         loop.stop();
     }
 
-    private void connect(Path socket) throws IOException, InterruptedException {
-        loop.register(channel);
-        ChannelFuture connected =
-                channel.connect(UnixDomainSocketAddress.of(socket)).await();
-        if (!connected.isSuccess()) {
-            throw new IOException(connected.cause().getMessage(), connected.cause());
+    private void connect(Consumer<Channel> preparation, SocketAddress address, Duration patience)
+            throws IOException, InterruptedException {
+        try {
+            preparation.accept(channel);
+        } finally {
+            // Only a loop can close the channel.
+            loop.register(channel);
         }
-        if (!greetedOrLost.await(Greeting.TIME_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {
-            throw new IOException("no greeting came in " + Greeting.TIME_LIMIT.toSeconds() + " seconds");
+        ChannelFuture connected = channel.connect(address).await();
+        if (!connected.isSuccess()) {
+            // Netty's own exception only adds the address, which the caller knows.
+            Throwable refusal = Objects.requireNonNullElse(connected.cause().getCause(), connected.cause());
+            throw new IOException(refusal.getMessage(), refusal);
+        }
+        if (!greetedOrLost.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new IOException("no greeting came in " + patience.toMillis() + " ms");
         }
         requireLink();
     }

@@ -5,7 +5,6 @@ import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
-import io.qspace.internal.net.ClientConnection.LinkLostException;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
@@ -44,9 +43,9 @@ final class RemoteSession implements SpaceSession {
     private final SpaceIdentity identity;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    RemoteSession(ClientConnection connection, SpaceIdentity identity) {
-        this.connection = connection;
-        this.identity = identity;
+    RemoteSession(Line line) {
+        this.connection = line.connection();
+        this.identity = line.identity();
     }
 
     @Override
@@ -199,7 +198,7 @@ final class RemoteSession implements SpaceSession {
         try {
             return connection.call(call);
         } catch (LinkLostException e) {
-            if (closed.get() && !e.inFlight) {
+            if (closed.get() && !e.inFlight()) {
                 throw new QSpaceException(Reason.CLOSED, "The connection is closed; open another");
             }
             throw stake.lost(identity.name(), e);

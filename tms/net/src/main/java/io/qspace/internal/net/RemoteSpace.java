@@ -4,13 +4,17 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.port.Caller;
+import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
-import javax.transaction.xa.XAException;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * A directory's space, reached through its owner's socket. Each session has a connection of its own and looks the
@@ -28,7 +32,7 @@ final class RemoteSpace implements Space {
 
     /** Throws an {@link IOException} if no owner of this directory answers, and the owner's refusal if one does. */
     static Space reach(SpaceUrl url) throws IOException {
-        try (SpaceSession first = connect(url, System.getProperty("user.name", ""))) {
+        try (SpaceSession first = connect(url, url.caller())) {
             FileSpaceProvider.requireName(url, first.identity());
             return new RemoteSpace(url, first.identity());
         }
@@ -40,13 +44,18 @@ final class RemoteSpace implements Space {
     }
 
     @Override
+    public SpaceSession openSession() {
+        return openSession(url.caller());
+    }
+
+    @Override
     public SpaceSession openSession(Caller caller) {
         if (closed) {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");
         }
         SpaceSession session;
         try {
-            session = connect(url, caller.user());
+            session = connect(url, caller);
         } catch (IOException e) {
             throw unavailable("its owner does not answer: " + e.getMessage());
         }
@@ -68,22 +77,24 @@ final class RemoteSpace implements Space {
                 "Cannot reach space %s at %s, because %s; open it again".formatted(identity.name(), url, problem));
     }
 
-    private static SpaceSession connect(SpaceUrl url, String principal) throws IOException {
+    private static SpaceSession connect(SpaceUrl url, Caller caller) throws IOException {
         Path directory = FileSpaceProvider.directoryOf(url);
-        ClientConnection connection;
+        SocketAddress socket = UnixDomainSocketAddress.of(new SocketFile(directory).read());
+        // No heartbeat: the death of either process is noticed at once, and a tool may be suspended for long.
+        Call.Open open = new Call.Open(
+                directory.toRealPath().toString(),
+                caller.user(),
+                caller.password(),
+                "",
+                Optional.empty(),
+                url.autoCreate(),
+                Duration.ZERO,
+                Instance.current());
         try {
-            connection = ClientConnection.to(new SocketFile(directory).read());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while connecting to " + url, e);
-        }
-        try {
-            Call.Open open = new Call.Open(directory.toRealPath().toString(), principal, url.autoCreate());
-            return new RemoteSession(connection, connection.call(open));
-        } catch (IOException | XAException | RuntimeException e) {
-            connection.close();
-            if (e instanceof QSpaceException refusal && refusal.reason() != Reason.UNKNOWN_SPACE) {
-                throw refusal;
+            return new RemoteSession(Line.open(ClientConnection.toOwner(socket), open, socket.toString()));
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.UNKNOWN_SPACE) {
+                throw e;
             }
             throw new IOException(e.getMessage(), e);
         }

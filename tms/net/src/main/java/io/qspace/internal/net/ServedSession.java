@@ -9,54 +9,58 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
+import io.qspace.internal.wire.Frame;
+import io.qspace.internal.wire.Wire;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The session behind one connection, and the numbers by which the client knows its readers. Thread-safe. */
 final class ServedSession {
-    private final Path directory;
+    private static final Duration SHORTEST_HEARTBEAT = Duration.ofMillis(100);
+    private static final Duration LONGEST_HEARTBEAT = Duration.ofDays(30);
+
+    private final Function<Call.Open, Caller> door;
     private final Sessions sessions;
+    private final Wire wire;
     private final AtomicBoolean asked = new AtomicBoolean();
     private final Map<Long, QueueReader> readers = new ConcurrentHashMap<>();
     private final AtomicLong lastReader = new AtomicLong();
-    private volatile @Nullable SpaceSession session;
+    private volatile @Nullable Visit visit;
 
-    ServedSession(Path directory, Sessions sessions) {
-        this.directory = directory;
+    ServedSession(Function<Call.Open, Caller> door, Sessions sessions, Wire wire) {
+        this.door = door;
         this.sessions = sessions;
+        this.wire = wire;
     }
 
-    SpaceIdentity open(String wanted, String principal, boolean autoCreate) {
+    SpaceIdentity open(Call.Open open) {
         if (asked.getAndSet(true)) {
             throw new IllegalArgumentException("a connection opens one session");
         }
-        if (!isOurDirectory(wanted)) {
-            throw new QSpaceException(
-                    Reason.UNKNOWN_SPACE, "This socket serves the space in %s, not %s".formatted(directory, wanted));
-        }
-        SpaceSession opened = sessions.open(Caller.local(principal), autoCreate);
-        session = opened;
+        wire.beatEvery(checked(open.heartbeat()));
+        Caller caller = door.apply(open);
+        SpaceSession opened = sessions.open(caller, open.autoCreate());
+        visit = new Visit(caller, opened, open.peerSpace().isPresent(), wire);
+        wire.acceptPayloadsOf(Frame.MAX_PAYLOAD);
         return opened.identity();
     }
 
     boolean isOpened() {
-        return session != null;
+        return visit != null;
     }
 
     SpaceSession session() {
-        SpaceSession opened = session;
-        if (opened == null) {
-            throw new IllegalArgumentException("a call came before the session was open");
-        }
-        return opened;
+        return visit().clientSession();
+    }
+
+    byte[] converse(String family, byte[] call) {
+        return visit().converse(family, call);
     }
 
     long openReader(String queue, Match match, Access access) {
@@ -88,21 +92,25 @@ final class ServedSession {
 
     void close() {
         if (isOpened()) {
-            session().close();
+            visit().close();
         }
     }
 
-    @Override
-    public String toString() {
-        return "the space in " + directory;
+    private Visit visit() {
+        Visit opened = visit;
+        if (opened == null) {
+            throw new IllegalArgumentException("a call came before the session was open");
+        }
+        return opened;
     }
 
-    /** A copy of a running space has the original's ids and names the original's socket, so only this tells them apart. */
-    private boolean isOurDirectory(String wanted) {
-        try {
-            return Files.isSameFile(directory, Path.of(wanted));
-        } catch (IOException | InvalidPathException e) {
-            return false;
+    private static Duration checked(Duration heartbeat) {
+        if (!heartbeat.isZero()
+                && (heartbeat.compareTo(SHORTEST_HEARTBEAT) < 0 || heartbeat.compareTo(LONGEST_HEARTBEAT) > 0)) {
+            throw new QSpaceException(
+                    Reason.INVALID_ARGUMENT,
+                    "The heartbeat is " + heartbeat + "; give 100 ms to 30 days, or zero for none");
         }
+        return heartbeat;
     }
 }

@@ -1,46 +1,68 @@
 package io.qspace.internal.net;
 
 import io.netty.channel.Channel;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.qspace.internal.port.Sessions;
+import io.qspace.internal.wire.Loop;
+import io.qspace.internal.wire.Threads;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Serves the connections to one space. For one thread. */
+/** Serves the connections that came to one socket, each on an event loop of its own. One thread serves and closes. */
 final class Server implements AutoCloseable {
-    static final int MAX_CONNECTIONS = 256;
-
-    private final Path directory;
+    private final Door door;
     private final Sessions sessions;
-    private final Loop loop;
+    private final int maxConnections;
+    private final Threads loopThreads;
     private final Threads workerThreads;
     private final ExecutorService workers;
+    private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
 
-    Server(Path directory, Sessions sessions) {
-        this.directory = directory;
+    Server(String name, Door door, Sessions sessions, int maxConnections) {
+        this.door = door;
         this.sessions = sessions;
-        this.loop = new Loop("qspace-io-" + directory.getFileName());
-        this.workerThreads = new Threads("qspace-call-" + directory.getFileName());
+        this.maxConnections = maxConnections;
+        this.loopThreads = new Threads("qspace-io-" + name);
+        this.workerThreads = new Threads("qspace-call-" + name);
         this.workers = Executors.newCachedThreadPool(workerThreads);
     }
 
     void serve(SocketChannel accepted) throws IOException {
-        if (loop.openChannels() >= MAX_CONNECTIONS) {
-            throw new IOException("there are " + MAX_CONNECTIONS + " connections already");
+        if (connections.size() >= maxConnections) {
+            throw new IOException("there are " + maxConnections + " connections already");
         }
-        Channel channel = new NioDomainSocketChannel(accepted);
-        new ServerConnection(channel, new ServedSession(directory, sessions), workers);
-        loop.register(channel);
+        Loop loop = new Loop(loopThreads);
+        try {
+            Channel channel = door.channelOf(accepted);
+            ServerConnection connection = new ServerConnection(channel, door, sessions, workers);
+            connections.add(connection);
+            connection.whenGone(() -> {
+                connections.remove(connection);
+                loop.stop();
+            });
+            loop.register(channel);
+        } catch (RuntimeException | Error e) {
+            loop.stop();
+            throw e;
+        }
     }
 
-    /** Drops the connections, and returns once their sessions are closed. */
+    /** Returns once the sessions of the present connections are closed. */
+    void dropConnections() {
+        List<ServerConnection> present = List.copyOf(connections);
+        present.forEach(ServerConnection::drop);
+        present.forEach(ServerConnection::awaitGone);
+    }
+
     @Override
     public void close() {
-        loop.close();
+        dropConnections();
         workers.shutdown();
+        loopThreads.join();
         workerThreads.join();
     }
 }

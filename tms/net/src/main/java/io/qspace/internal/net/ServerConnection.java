@@ -6,9 +6,16 @@ import static java.lang.System.Logger.Level.WARNING;
 import io.netty.channel.Channel;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.codec.Codec;
+import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.port.Sessions;
+import io.qspace.internal.wire.Frame;
+import io.qspace.internal.wire.Greeting;
+import io.qspace.internal.wire.Wire;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -17,8 +24,9 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's end of a connection. Each call gets a worker thread, so none waits behind another. When the link goes,
- * the calls are interrupted, and the session is closed after the last of them.
+ * The server's end of a connection. The event loop is this connection's alone, so it makes a call itself unless the
+ * call {@linkplain Call#mayWait may wait}; that one gets a worker thread, and none waits behind it. When the link goes,
+ * the workers are interrupted, and the session is closed after the last of them.
  */
 final class ServerConnection implements Wire.Peer {
     static final int MAX_CALLS = 1024;
@@ -26,11 +34,13 @@ final class ServerConnection implements Wire.Peer {
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
 
+    private final Channel channel;
     private final ServedSession served;
     private final Executor workers;
     private final Wire wire;
+    private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
-    /** One for the link and one for each call that is running. */
+    /** One for the link and one for each call that a worker has. */
     private final AtomicInteger users = new AtomicInteger(1);
 
     /** The event loop's. A call stays until its answer is written, which bounds what a deaf client can pile up. */
@@ -38,16 +48,39 @@ final class ServerConnection implements Wire.Peer {
 
     private @Nullable Future<?> openDue;
 
-    ServerConnection(Channel channel, ServedSession served, Executor workers) {
-        this.served = served;
+    ServerConnection(Channel channel, Door door, Sessions sessions, Executor workers) {
+        this.channel = channel;
         this.workers = workers;
         this.wire = new Wire(channel, Frame.MAX_PAYLOAD_BEFORE_OPEN, this);
+        this.served = new ServedSession(open -> door.admit(open, channel), sessions, wire);
+        // Not channelInactive, which a channel that never finished its TLS handshake may not get.
+        channel.closeFuture().addListener(closed -> wire.later(this::abandon));
+    }
+
+    void drop() {
+        wire.close();
+    }
+
+    /** Runs an action once the link is down and the session closed. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void whenGone(Runnable action) {
+        gone.thenRun(action);
+    }
+
+    void awaitGone() {
+        gone.join();
     }
 
     @Override
-    public void connected(Channel channel) {
+    public void connected() {
         openDue =
                 channel.eventLoop().schedule(this::closeIfIdle, Greeting.TIME_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void greeted(Greeting greeting) {
+        wire.greet();
+        greeting.requireSharedVersion();
     }
 
     @Override
@@ -66,27 +99,49 @@ final class ServerConnection implements Wire.Peer {
 
     @Override
     public void closed(@Nullable Throwable cause) {
+        if (cause != null) {
+            LOG.log(
+                    cause instanceof IOException ? DEBUG : WARNING,
+                    "Dropped the connection from " + channel.remoteAddress(),
+                    cause);
+        }
+    }
+
+    private void abandon() {
         if (openDue != null) {
             openDue.cancel(false);
         }
         unanswered.values().forEach(Work::interrupt);
-        workers.execute(this::leave);
-        if (cause != null) {
-            LOG.log(cause instanceof IOException ? DEBUG : WARNING, "Dropped a connection to " + served, cause);
-        }
+        leave();
     }
 
     private void start(Frame frame) {
+        long number = frame.call();
         Work work = new Work();
         if (unanswered.size() >= (served.isOpened() ? MAX_CALLS : 1)) {
             throw new IllegalArgumentException("a client has too many calls unanswered");
         }
-        if (unanswered.putIfAbsent(frame.call(), work) != null) {
-            throw new IllegalArgumentException("call " + frame.call() + " is in progress already");
+        if (unanswered.putIfAbsent(number, work) != null) {
+            throw new IllegalArgumentException("call " + number + " is in progress already");
         }
+        Call<?> call;
+        try {
+            call = CALLS.decode(frame.payload());
+        } catch (Codecs.UnknownKindException e) {
+            send(refuse(number, Refusal.of(unknown(e))));
+            return;
+        }
+        if (call.mayWait()) {
+            handOver(number, call, work);
+        } else {
+            send(answer(number, call));
+        }
+    }
+
+    private void handOver(long number, Call<?> call, Work work) {
         users.incrementAndGet();
         try {
-            workers.execute(() -> serve(frame, work));
+            workers.execute(() -> serve(number, call, work));
         } catch (RuntimeException | Error e) {
             users.decrementAndGet();
             throw e;
@@ -94,11 +149,10 @@ final class ServerConnection implements Wire.Peer {
     }
 
     /** After an unforeseen failure nothing is known of the call's effect, which is just what a lost link says. */
-    private void serve(Frame request, Work work) {
+    private void serve(long number, Call<?> call, Work work) {
         work.begin();
         try {
-            long number = request.call();
-            wire.send(answer(request), () -> unanswered.remove(number));
+            send(answer(number, call));
         } catch (RuntimeException | Error e) {
             wire.fail(e);
         } finally {
@@ -107,31 +161,38 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
-    private Frame answer(Frame request) {
-        Call<?> call;
-        try {
-            call = CALLS.decode(request.payload());
-        } catch (Codecs.UnknownKindException e) {
-            String message = "The owner of %s does not know %s; use the same QSpace release on both sides"
-                    .formatted(served, e.getMessage());
-            return refuse(request, Refusal.of(new QSpaceException(Reason.UNSUPPORTED_FORMAT, message)));
-        }
+    private Frame answer(long number, Call<?> call) {
         try {
             Object result = call.perform(served);
-            if (served.isOpened()) {
-                wire.acceptPayloadsOf(Frame.MAX_PAYLOAD);
-            }
-            return new Frame(
-                    Frame.RESULT, request.call(), Codecs.of(call.resultType()).encode(result));
+            return new Frame(Frame.RESULT, number, Codecs.of(call.resultType()).encode(result));
+        } catch (Codecs.UnknownKindException e) {
+            return refuse(number, Refusal.of(unknown(e)));
         } catch (QSpaceException e) {
-            return refuse(request, Refusal.of(e));
+            return refuse(number, Refusal.of(e));
         } catch (XAException e) {
-            return refuse(request, Refusal.of(e));
+            return refuse(number, Refusal.of(e));
         }
     }
 
-    private static Frame refuse(Frame request, Refusal refusal) {
-        return new Frame(Frame.REFUSAL, request.call(), Refusal.CODEC.encode(refusal));
+    /** A client has one try at a session. */
+    private void send(Frame answer) {
+        long number = answer.call();
+        wire.send(answer, () -> {
+            unanswered.remove(number);
+            if (!served.isOpened()) {
+                wire.close();
+            }
+        });
+    }
+
+    private static QSpaceException unknown(Codecs.UnknownKindException kind) {
+        return new QSpaceException(
+                Reason.UNSUPPORTED_FORMAT,
+                "The server does not know %s; use the same QSpace release on both sides".formatted(kind.getMessage()));
+    }
+
+    private static Frame refuse(long number, Refusal refusal) {
+        return new Frame(Frame.REFUSAL, number, Refusal.CODEC.encode(refusal));
     }
 
     /** Opening may have to recover the space, and that is not the client's delay. */
@@ -145,34 +206,11 @@ final class ServerConnection implements Wire.Peer {
         if (users.decrementAndGet() == 0) {
             try {
                 served.close();
-            } catch (QSpaceException e) {
-                LOG.log(WARNING, "A lost session of " + served + " did not close cleanly", e);
+            } catch (RuntimeException e) {
+                LOG.log(WARNING, "The session of a lost connection did not close cleanly", e);
+            } finally {
+                gone.complete(true);
             }
-        }
-    }
-
-    /** Passes an interrupt to a call's thread, whether it comes before, while or after the call runs. */
-    private static final class Work {
-        private @Nullable Thread thread;
-        private boolean interrupted;
-
-        synchronized void begin() {
-            thread = Thread.currentThread();
-            if (interrupted) {
-                thread.interrupt();
-            }
-        }
-
-        synchronized void interrupt() {
-            interrupted = true;
-            if (thread != null) {
-                thread.interrupt();
-            }
-        }
-
-        synchronized void end() {
-            thread = null;
-            Thread.interrupted();
         }
     }
 }

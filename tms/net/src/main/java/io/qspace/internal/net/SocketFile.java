@@ -48,7 +48,7 @@ final class SocketFile {
         removeStale();
         Path socket = Files.createTempDirectory(parent(), PREFIX).resolve(NAME);
         try {
-            channel.bind(UnixDomainSocketAddress.of(socket), Server.MAX_CONNECTIONS);
+            channel.bind(UnixDomainSocketAddress.of(socket), LocalListener.MAX_CONNECTIONS);
             if (isUnix(socket)) {
                 Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-------"));
             }

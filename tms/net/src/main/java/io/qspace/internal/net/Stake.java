@@ -2,7 +2,6 @@ package io.qspace.internal.net;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
-import io.qspace.internal.net.ClientConnection.LinkLostException;
 import io.qspace.internal.port.Scope;
 
 /** What a call stands to lose with the link, which decides what its caller is told. */
@@ -29,7 +28,7 @@ enum Stake {
     }
 
     QSpaceException lost(String space, LinkLostException loss) {
-        Reason reason = loss.inFlight ? inFlight : unsent;
+        Reason reason = loss.inFlight() ? inFlight : unsent;
         String advice = switch (reason) {
             case OUTCOME_UNKNOWN -> "The change may or may not have been made; connect again and check";
             case ROLLED_BACK -> "The transaction is rolled back; connect again and repeat it";

@@ -9,11 +9,16 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Reason;
+import io.qspace.internal.codec.Codec;
+import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.record.FieldWriter;
+import io.qspace.internal.wire.Frame;
+import io.qspace.internal.wire.Greeting;
 import io.qspace.testing.Background;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -29,6 +34,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,7 +64,6 @@ class BadInputTest {
         }
         client = dial();
         answers = new DataInputStream(Channels.newInputStream(client));
-        assertThat(answers.readNBytes(8)).containsExactly('Q', 'S', 'P', 'C', 0, 1, 0, 1);
     }
 
     @AfterEach
@@ -80,7 +85,7 @@ class BadInputTest {
                 header(0, Frame.CALL),
                 bytes(new Frame(Frame.CALL, 2, Arrays.copyOf(put, put.length - 1))),
                 bytes(new Frame(Frame.CALL, 2, named("Put"))),
-                call(2, new Call.Open("/", "again", false)));
+                call(2, open("/")));
     }
 
     @ParameterizedTest
@@ -102,14 +107,14 @@ class BadInputTest {
 
     @Test
     void aClientOfAnotherVersionIsDroppedAfterLearningOurs() throws IOException {
-        send(new Greeting(2, 3).toBytes());
+        greet(new Greeting(2, 3));
 
         assertDropped();
     }
 
     @Test
     void aLargeFrameBeforeASessionIsDroppedOnItsHeader() throws IOException {
-        send(Greeting.OURS.toBytes());
+        greet(Greeting.OURS);
 
         send(header(Frame.MAX_PAYLOAD_BEFORE_OPEN + 1, Frame.CALL));
 
@@ -118,7 +123,7 @@ class BadInputTest {
 
     @Test
     void workBeforeASessionIsDropped() throws IOException {
-        send(Greeting.OURS.toBytes());
+        greet(Greeting.OURS);
 
         send(call(1, new Call.Begin()));
 
@@ -170,7 +175,7 @@ class BadInputTest {
     void connectionsBeyondTheLimitAreTurnedAwayUntilOneEnds() throws IOException {
         List<SocketChannel> crowd = new ArrayList<>();
         try {
-            for (int i = 2; i < Server.MAX_CONNECTIONS; i++) {
+            for (int i = 2; i < LocalListener.MAX_CONNECTIONS; i++) {
                 crowd.add(dial());
             }
             assertThatIOException().isThrownBy(() -> RemoteSpace.reach(url(directory)));
@@ -207,9 +212,19 @@ class BadInputTest {
 
     /** Offers a range of versions, as a later client will. */
     private void openSession() throws IOException {
-        send(new Greeting(1, 9).toBytes());
-        send(call(1, new Call.Open(directory.toString(), "tester", true)));
+        greet(new Greeting(1, 9));
+        send(call(1, open(directory.toString())));
         answer(Frame.RESULT);
+    }
+
+    private void greet(Greeting greeting) throws IOException {
+        send(greeting.toBytes());
+        assertThat(answers.readNBytes(8)).containsExactly('Q', 'S', 'P', 'C', 0, 1, 0, 1);
+    }
+
+    private static Call.Open open(String directory) {
+        return new Call.Open(
+                directory, "tester", Optional.empty(), "", Optional.empty(), true, Duration.ZERO, Instance.current());
     }
 
     private Call<?> endlessWait() throws IOException {

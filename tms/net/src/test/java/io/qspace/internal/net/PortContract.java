@@ -54,7 +54,7 @@ abstract class PortContract {
     @TempDir
     Path directory;
 
-    private Space owner;
+    Space owner;
     private Space space;
     private SpaceSession session;
     private SpaceSession other;

@@ -14,9 +14,12 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
+import io.qspace.internal.codec.Codec;
+import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.wire.Frame;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -53,6 +56,7 @@ class VocabularyTest {
             entry(long.class, -4L),
             entry(Long.class, Long.MAX_VALUE),
             entry(String.class, "größe"),
+            entry(byte[].class, new byte[] {0, -1}),
             entry(Duration.class, Duration.ofSeconds(-5, 6)),
             entry(Instant.class, TIME),
             entry(UUID.class, new UUID(-1, 2)),
@@ -111,7 +115,7 @@ class VocabularyTest {
 
     @Test
     void aLaterVersionsReasonKeepsItsWords() {
-        assertThat(new Refusal("NOT_YET_INVENTED", 0, "words", 1).toException())
+        assertThat(new Refusal("NOT_YET_INVENTED", 0, "words", 1, Optional.empty()).toException())
                 .hasMessage("words")
                 .hasFieldOrPropertyWithValue("reason", Reason.UNAVAILABLE);
     }

@@ -1,8 +1,10 @@
 package io.qspace.internal.server;
 
+import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.serve.Server;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ final class ServeCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "DIR", description = "The space's directory. It is created if need be.")
     private Path directory = Path.of("");
 
+    @Mixin
+    private ListenOptions listening = new ListenOptions();
+
     @Option(
             names = "--config",
             paramLabel = "FILE",
@@ -40,8 +45,12 @@ final class ServeCommand implements Callable<Integer> {
         if (config == null && !classpath.isEmpty()) {
             throw console.misuse("--classpath is for the classes of a configuration; add --config FILE");
         }
+        Optional<Endpoint> wanted = listening.endpoint(console);
         SpaceUrl url = SpaceArgument.urlOf(directory);
         Server server = config == null ? Server.start(url) : Server.start(url, config, classpath);
+        String where = wanted.map(server::listen)
+                .map(actual -> " at qspace://" + actual)
+                .orElse("");
         CountDownLatch stopped = new CountDownLatch(1);
         Runnable stop = () -> {
             server.close();
@@ -49,7 +58,7 @@ final class ServeCommand implements Callable<Integer> {
             stopped.countDown();
         };
         Runtime.getRuntime().addShutdownHook(new Thread(stop, "qspace-stop"));
-        console.println("Serving space " + server.spaceName() + " in " + directory);
+        console.println("Serving space " + server.spaceName() + " in " + directory + where);
         stopped.await();
         return Program.DONE;
     }

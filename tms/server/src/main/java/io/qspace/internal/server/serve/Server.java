@@ -2,6 +2,9 @@ package io.qspace.internal.server.serve;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.coordinator.Coordinator;
+import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.net.Endpoint;
+import io.qspace.internal.net.TcpListener;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements AutoCloseable {
     private final Space space;
     private final @Nullable Coordinator coordinator;
+    private @Nullable TcpListener listener;
 
     private Server(Space space, @Nullable Coordinator coordinator) {
         this.space = space;
@@ -54,9 +58,23 @@ public final class Server implements AutoCloseable {
         return space.identity().name();
     }
 
+    /** Serves the space over TCP, and returns the address with the port that was chosen. A failure closes the server. */
+    public Endpoint listen(Endpoint wanted) {
+        try {
+            listener = TcpListener.start(wanted, FileSpaceProvider.guestsOf(space));
+            return listener.endpoint();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
     @Override
     public void close() {
         try (space) {
+            if (listener != null) {
+                listener.close();
+            }
             if (coordinator != null) {
                 coordinator.close();
             }

@@ -101,7 +101,7 @@ final class Launches {
     private Map<String, String> variables(Definition queue) {
         Map<String, String> variables = new HashMap<>();
         boolean local = new FileSpaceProvider().handles(url);
-        variables.put("QSPACE", local ? FileSpaceProvider.directoryOf(url).toString() : url.toString());
+        variables.put("QSPACE", local ? FileSpaceProvider.directoryOf(url).toString() : url.text());
         variables.put("QSPACE_NAME", space.session().identity().name());
         variables.put("QSPACE_QUEUE", queue.name());
         return variables;

@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.codec;
 
 import static java.util.Map.entry;
 
@@ -78,6 +78,7 @@ final class ValueCodecs {
             entry(long.class, NUMBER),
             entry(Long.class, NUMBER),
             entry(String.class, TEXT),
+            entry(byte[].class, Codec.<byte[]>of(FieldWriter::bytes, Fields::bytes)),
             entry(Duration.class, DURATION),
             entry(Instant.class, INSTANT),
             entry(UUID.class, UNIQUE_ID),

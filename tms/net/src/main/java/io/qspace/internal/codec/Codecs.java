@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.codec;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -9,6 +9,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +31,11 @@ import java.util.stream.Stream;
  *
  * <p>The input never names a class: it can only choose among the records that a sealed interface permits.
  */
-final class Codecs {
+public final class Codecs {
     private static final Map<Type, Codec<?>> KNOWN = new ConcurrentHashMap<>(ValueCodecs.BY_TYPE);
 
     /** Well-formed input that names a call or command of a later version. */
-    static final class UnknownKindException extends IllegalArgumentException {
+    public static final class UnknownKindException extends IllegalArgumentException {
         private static final long serialVersionUID = 1L;
 
         UnknownKindException(Class<?> family, String name) {
@@ -45,7 +46,7 @@ final class Codecs {
     private Codecs() {}
 
     @SuppressWarnings("unchecked") // Each codec is kept under the type that it was derived from.
-    static <T> Codec<T> of(Type type) {
+    public static <T> Codec<T> of(Type type) {
         Codec<?> codec = KNOWN.get(type);
         if (codec == null) {
             codec = derive(type);
@@ -55,7 +56,7 @@ final class Codecs {
     }
 
     /** Returns the records that implement a sealed interface. */
-    static List<Class<?>> kindsOf(Class<?> family) {
+    public static List<Class<?>> kindsOf(Class<?> family) {
         if (!family.isSealed()) {
             return List.of(family);
         }
@@ -66,14 +67,16 @@ final class Codecs {
     }
 
     /** Returns the {@code R} with which a record implements {@code Family<R>}. */
-    static Type resultOf(Class<?> kind, Class<?> family) {
+    public static Type resultOf(Class<?> kind, Class<?> family) {
         return resultsOf(kind, family).findFirst().orElseThrow();
     }
 
     private static Stream<Type> resultsOf(Class<?> kind, Class<?> family) {
         return Arrays.stream(kind.getGenericInterfaces())
-                .flatMap(
-                        parent -> raw(parent) == family ? Stream.of(argument(parent)) : resultsOf(raw(parent), family));
+                .flatMap(parent -> raw(parent) == family
+                        ? Stream.of(argument(parent))
+                        : resultsOf(raw(parent), family)
+                                .map(found -> found instanceof TypeVariable ? argument(parent) : found));
     }
 
     private static Codec<?> derive(Type type) {

@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.wire;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -15,21 +15,22 @@ import java.nio.ByteBuffer;
  * </pre>
  */
 @SuppressWarnings("ArrayRecordComponent") // A payload is too large to copy, and frames are never compared.
-record Frame(byte type, long call, byte[] payload) {
-    static final int HEADER_BYTES = 13;
+public record Frame(byte type, long call, byte[] payload) {
+    public static final int HEADER_BYTES = 13;
 
     /** Room for the largest body, the largest headers and the call around them. */
-    static final int MAX_PAYLOAD = 104 << 20;
+    public static final int MAX_PAYLOAD = 104 << 20;
 
     /** What a server accepts from a client that has no session yet. */
-    static final int MAX_PAYLOAD_BEFORE_OPEN = 16 << 10;
+    public static final int MAX_PAYLOAD_BEFORE_OPEN = 16 << 10;
 
-    static final byte CALL = 1;
-    static final byte RESULT = 2;
-    static final byte REFUSAL = 3;
-    static final byte INTERRUPT = 4;
+    public static final byte CALL = 1;
+    public static final byte RESULT = 2;
+    public static final byte REFUSAL = 3;
+    public static final byte INTERRUPT = 4;
+    public static final byte HEARTBEAT = 5;
 
-    Frame {
+    public Frame {
         if (payload.length > MAX_PAYLOAD) {
             throw new QSpaceException(
                     Reason.MESSAGE_TOO_LARGE,
@@ -38,20 +39,7 @@ record Frame(byte type, long call, byte[] payload) {
         }
     }
 
-    /** Returns a frame whose payload is still to be filled, having checked the header before allocating it. */
-    static Frame announcedBy(ByteBuffer header, int limit) {
-        long length = Integer.toUnsignedLong(header.getInt(0));
-        byte type = header.get(4);
-        if (length > limit) {
-            throw new IllegalArgumentException("a frame of %d bytes is over the limit of %d".formatted(length, limit));
-        }
-        if (type < CALL || type > INTERRUPT) {
-            throw new IllegalArgumentException("frame type " + type + " is unknown");
-        }
-        return new Frame(type, header.getLong(5), new byte[(int) length]);
-    }
-
-    byte[] header() {
+    public byte[] header() {
         return ByteBuffer.allocate(HEADER_BYTES)
                 .putInt(payload.length)
                 .put(type)

@@ -1,23 +1,21 @@
-package io.qspace.internal.net;
+package io.qspace.internal.wire;
 
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * One event loop and its channels, which leave nothing behind. It has no group, because a group's end starts a global
+ * The event loop of one channel, which leaves nothing behind. It has no group, because a group's end starts a global
  * thread of Netty's that lingers. Make one before anything else of Netty's.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The end of the thread is what is awaited.
-final class Loop implements AutoCloseable {
+public final class Loop {
     private static final String FLIGHT_RECORDER = "io.netty.jfr.enabled";
 
     // Netty's default allocator would otherwise register with the JVM's flight recorder, and pin this class loader.
@@ -32,39 +30,21 @@ final class Loop implements AutoCloseable {
         }
     }
 
-    private final Threads thread;
     private final EventLoop loop;
-    private final Set<Channel> channels = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean stopped = new AtomicBoolean();
 
-    Loop(String name) {
-        thread = new Threads(name);
-        loop = new SingleThreadIoEventLoop(null, thread, NioIoHandler.newFactory());
+    public Loop(ThreadFactory threads) {
+        loop = new SingleThreadIoEventLoop(null, threads, NioIoHandler.newFactory());
     }
 
-    void register(Channel channel) {
-        channels.add(channel);
-        channel.closeFuture().addListener(closed -> channels.remove(channel));
+    public void register(Channel channel) {
         loop.register(channel).syncUninterruptibly();
     }
 
-    int openChannels() {
-        return channels.size();
-    }
-
-    /** Closes the channels and ends the thread, without waiting. */
-    void stop() {
+    /** Closes the channel and ends the thread, without waiting. */
+    public void stop() {
         if (stopped.compareAndSet(false, true)) {
-            loop.execute(() -> {
-                List.copyOf(channels).forEach(Channel::close);
-                loop.shutdownGracefully(0, 1, TimeUnit.MINUTES);
-            });
+            loop.shutdownGracefully(0, 1, TimeUnit.MINUTES);
         }
-    }
-
-    @Override
-    public void close() {
-        stop();
-        thread.join();
     }
 }

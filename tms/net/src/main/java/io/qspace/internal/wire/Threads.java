@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.wire;
 
 import io.qspace.internal.thread.Daemons;
 import java.util.Set;
@@ -6,11 +6,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 
 /** Makes threads that hold on to nothing of their creator's, and waits for their end. Thread-safe. */
-final class Threads implements ThreadFactory {
+public final class Threads implements ThreadFactory {
     private final String name;
     private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
-    Threads(String name) {
+    public Threads(String name) {
         this.name = name;
     }
 
@@ -23,7 +23,7 @@ final class Threads implements ThreadFactory {
     }
 
     /** Waits, through interrupts, for threads that have been told to end. */
-    void join() {
+    public void join() {
         made.forEach(Daemons::join);
     }
 }

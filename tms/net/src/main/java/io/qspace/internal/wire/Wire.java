@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.wire;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -8,7 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.PreferHeapByteBufAllocator;
 import io.netty.channel.SimpleChannelInboundHandler;
-import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * belongs to the event loop; any thread may send and close.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the peer is told.
-final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
+public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** The JDK copies all that a write is offered, however little the socket then takes. */
     private static final int SLICE_BYTES = 64 << 10;
 
-    /** Called on the event loop, so it must not block. What it throws closes the channel. */
-    interface Peer {
-        default void connected(Channel channel) {}
+    /** Called on the event loop. What it throws closes the channel. */
+    public interface Peer {
+        void connected();
 
-        default void greeted() {}
+        void greeted(Greeting greeting);
 
         void received(Frame frame);
 
@@ -35,32 +35,36 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
 
     private final Channel channel;
     private final Peer peer;
-    private final ByteBuffer header = ByteBuffer.allocate(Frame.HEADER_BYTES);
-    private volatile int limit;
-
-    /** What is being read: the greeting, then a header and a payload by turns. */
-    private ByteBuffer filling = ByteBuffer.allocate(Greeting.BYTES);
-
-    private boolean greeted;
-    private @Nullable Frame announced;
+    private final Deframer deframer;
     private @Nullable Throwable failure;
 
     /** Takes over a channel that is not yet registered. */
-    Wire(Channel channel, int limit, Peer peer) {
+    public Wire(Channel channel, int limit, Peer peer) {
         this.channel = channel;
-        this.limit = limit;
         this.peer = peer;
+        this.deframer = new Deframer(limit, peer::greeted, this::received);
         // A pool's direct memory would stay with the host long after a tool has left.
         channel.config().setAllocator(new PreferHeapByteBufAllocator(UnpooledByteBufAllocator.DEFAULT));
         channel.pipeline().addLast(this);
     }
 
-    void acceptPayloadsOf(int bytes) {
-        limit = bytes;
+    public void acceptPayloadsOf(int bytes) {
+        deframer.acceptPayloadsOf(bytes);
+    }
+
+    public void greet() {
+        channel.writeAndFlush(Unpooled.wrappedBuffer(Greeting.OURS.toBytes()));
+    }
+
+    /** Starts heartbeats, unless the interval is zero. */
+    public void beatEvery(Duration interval) {
+        if (!interval.isZero()) {
+            onLoop(() -> channel.pipeline().addFirst(new Pulse(interval)));
+        }
     }
 
     /** Sends a frame unless the channel has closed. Then, on the event loop, runs {@code afterwards}. */
-    void send(Frame frame, Runnable afterwards) {
+    public void send(Frame frame, Runnable afterwards) {
         onLoop(() -> {
             ChannelFuture last = channel.write(Unpooled.wrappedBuffer(frame.header()));
             byte[] payload = frame.payload();
@@ -77,30 +81,41 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         });
     }
 
-    void close() {
+    public void close() {
         onLoop(channel::close);
     }
 
-    void fail(Throwable cause) {
+    public void fail(Throwable cause) {
         onLoop(() -> failNow(cause));
+    }
+
+    /** Runs a task on the event loop: at once if this is its thread, and never if it has ended. */
+    public void onLoop(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            later(task);
+        }
+    }
+
+    /** Runs a task on the event loop after whatever that is doing now, and never if it has ended. */
+    public void later(Runnable task) {
+        try {
+            channel.eventLoop().execute(task);
+        } catch (RejectedExecutionException e) {
+            // The loop closed the channel and told the peer on its way out.
+        }
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        channel.writeAndFlush(Unpooled.wrappedBuffer(Greeting.OURS.toBytes()));
-        peer.connected(channel);
+        peer.connected();
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
-        while (failure == null) {
-            int count = Math.min(filling.remaining(), bytes.readableBytes());
-            bytes.readBytes(filling.array(), filling.position(), count);
-            filling.position(filling.position() + count);
-            if (filling.hasRemaining()) {
-                return;
-            }
-            filling = next();
+        if (failure == null) {
+            deframer.feed(bytes.nioBuffer());
         }
     }
 
@@ -114,21 +129,10 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         peer.closed(failure);
     }
 
-    /** Deals with what has been read, and returns what to fill next. */
-    private ByteBuffer next() {
-        if (!greeted) {
-            Greeting.read(filling).requireSharedVersion();
-            greeted = true;
-            peer.greeted();
-        } else if (announced == null) {
-            announced = Frame.announcedBy(header, limit);
-            return ByteBuffer.wrap(announced.payload());
-        } else {
-            Frame whole = announced;
-            announced = null;
-            peer.received(whole);
+    private void received(Frame frame) {
+        if (failure == null && frame.type() != Frame.HEARTBEAT) {
+            peer.received(frame);
         }
-        return header.clear();
     }
 
     private void failNow(Throwable cause) {
@@ -136,13 +140,5 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
             failure = cause;
         }
         channel.close();
-    }
-
-    private void onLoop(Runnable task) {
-        try {
-            channel.eventLoop().execute(task);
-        } catch (RejectedExecutionException e) {
-            // The loop has ended, and it closed the channel and told the peer on its way out.
-        }
     }
 }

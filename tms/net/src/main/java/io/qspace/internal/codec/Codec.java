@@ -1,4 +1,4 @@
-package io.qspace.internal.net;
+package io.qspace.internal.codec;
 
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Writes and reads a value as one tagged field. Reading malformed input throws a {@link RuntimeException}. */
-interface Codec<T> {
+public interface Codec<T> {
     /** The tag of a value that stands alone: in a frame, a list or an optional. */
     int ONLY = 1;
 

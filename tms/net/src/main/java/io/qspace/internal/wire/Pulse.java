@@ -1,0 +1,57 @@
+package io.qspace.internal.wire;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a heartbeat at every interval, and fails the channel when the other side has been silent for three. It counts
+ * its own beats and reads no clock, so a pause of this process is not held against the other. The event loop's.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
+final class Pulse extends ChannelInboundHandlerAdapter {
+    static final int SILENT_BEATS = 3;
+
+    private static final byte[] BEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]).header();
+
+    private final Duration interval;
+    private @Nullable Future<?> timer;
+    private int beatsSinceHeard;
+
+    Pulse(Duration interval) {
+        this.interval = interval;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        long nanos = interval.toNanos();
+        timer = context.executor().scheduleWithFixedDelay(() -> beat(context), nanos, nanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        beatsSinceHeard = 0;
+        context.fireChannelRead(bytes);
+    }
+
+    private void beat(ChannelHandlerContext context) {
+        if (beatsSinceHeard++ >= SILENT_BEATS) {
+            context.fireExceptionCaught(new IOException("the other side has been silent for %d ms"
+                    .formatted(interval.multipliedBy(SILENT_BEATS).toMillis())));
+        } else if (context.channel().isWritable()) {
+            context.channel().writeAndFlush(Unpooled.wrappedBuffer(BEAT));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal. Greetings, frames and heartbeats on a Netty channel, whatever the frames carry. */
+@NullMarked
+package io.qspace.internal.wire;
+
+import org.jspecify.annotations.NullMarked;
