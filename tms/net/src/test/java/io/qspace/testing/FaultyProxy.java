@@ -8,7 +8,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -47,7 +49,7 @@ public final class FaultyProxy implements AutoCloseable {
     private final Set<Direction> stalled = ConcurrentHashMap.newKeySet();
     private final List<CallCut> callCuts = new CopyOnWriteArrayList<>();
     private final List<FrameCut> frameCuts = new CopyOnWriteArrayList<>();
-    private final AtomicLong[] bytesLeft = {new AtomicLong(Long.MAX_VALUE), new AtomicLong(Long.MAX_VALUE)};
+    private final Map<Direction, Long> bytesLeft = new HashMap<>();
     private final AtomicInteger cuts = new AtomicInteger();
     private final AtomicInteger calls = new AtomicInteger();
     private volatile int serverPort;
@@ -55,7 +57,7 @@ public final class FaultyProxy implements AutoCloseable {
 
     private FaultyProxy(int serverPort) throws IOException {
         this.serverPort = serverPort;
-        this.entrance = new ServerSocket(0, 256, InetAddress.getByName(Endpoint.LOOPBACK));
+        this.entrance = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
     }
 
     /** Starts a proxy for a port on loopback. */
@@ -101,8 +103,8 @@ public final class FaultyProxy implements AutoCloseable {
     }
 
     /** Passes so many more bytes, and cuts in place of the next. */
-    public void cutAfterBytes(Direction direction, long bytes) {
-        bytesLeft[direction.ordinal()].set(bytes);
+    public synchronized void cutAfterBytes(Direction direction, long bytes) {
+        bytesLeft.put(direction, bytes);
     }
 
     /** Passes nothing more, not even the end of a link, until {@link #heal}. */
@@ -121,7 +123,7 @@ public final class FaultyProxy implements AutoCloseable {
         stalled.clear();
         callCuts.clear();
         frameCuts.clear();
-        List.of(Direction.values()).forEach(direction -> cutAfterBytes(direction, Long.MAX_VALUE));
+        bytesLeft.clear();
         notifyAll();
     }
 
@@ -161,7 +163,7 @@ public final class FaultyProxy implements AutoCloseable {
     /** Returns when to cut the link of a call that is about to pass, or null. */
     Moment cutFor(Frame call) {
         calls.incrementAndGet();
-        for (CallCut cut : callCuts) {
+        for (CallCut cut : List.copyOf(callCuts)) {
             if (cut.call().test(call) && callCuts.remove(cut)) {
                 return cut.moment();
             }
@@ -170,15 +172,16 @@ public final class FaultyProxy implements AutoCloseable {
     }
 
     boolean cutsNextFrame(Direction direction) {
-        return frameCuts.stream()
+        return List.copyOf(frameCuts).stream()
                 .anyMatch(cut -> cut.direction() == direction
                         && cut.framesLeft().getAndDecrement() <= 0
                         && frameCuts.remove(cut));
     }
 
     /** Returns how many of these bytes may pass. If not all, the link is to be cut. */
-    int allowanceOf(Direction direction, int bytes) {
-        long left = bytesLeft[direction.ordinal()].getAndUpdate(was -> was < bytes ? Long.MAX_VALUE : was - bytes);
+    synchronized int allowanceOf(Direction direction, int bytes) {
+        long left = bytesLeft.getOrDefault(direction, Long.MAX_VALUE);
+        bytesLeft.put(direction, left < bytes ? Long.MAX_VALUE : left - bytes);
         return (int) Math.min(left, bytes);
     }
 
@@ -203,7 +206,7 @@ public final class FaultyProxy implements AutoCloseable {
             if (refusing) {
                 throw new IOException("refusing");
             }
-            Relay relay = new Relay(this, client, new Socket(Endpoint.LOOPBACK, serverPort));
+            Relay relay = new Relay(this, client, new Socket(InetAddress.getLoopbackAddress(), serverPort));
             relays.add(relay);
             relay.start();
         } catch (IOException e) {

@@ -141,6 +141,9 @@ public final class Codecs {
                             components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)),
                     components,
                     codecs);
+            // A package's calls need not be public.
+            shape.constructor().setAccessible(true);
+            components.forEach(each -> each.getAccessor().setAccessible(true));
             return Codec.nested(shape::write, shape::read);
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
