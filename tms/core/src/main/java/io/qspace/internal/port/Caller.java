@@ -13,6 +13,8 @@ public record Caller(String user, Optional<String> password, Optional<Arrival> a
     public enum Standing {
         /** An application, a tool or another space. */
         VISITOR,
+        /** Someone for whom the space's own process asks, as its web console does, and who has only a password. */
+        STRANGER,
         /** A part of the space itself, which no rule binds. */
         SPACE,
         /** The space, acting for whoever sent a message and with that one's rights. */
@@ -31,6 +33,11 @@ public record Caller(String user, Optional<String> password, Optional<Arrival> a
     /** Returns the user who runs this JVM, with no password. */
     public static Caller ofThisProcess() {
         return local(System.getProperty("user.name", ""));
+    }
+
+    /** Returns someone who gets in by a user's password or not at all, whatever CONNAUTH says. */
+    public static Caller proving(String user, String password) {
+        return new Caller(user, Optional.of(password), Optional.empty(), Standing.STRANGER);
     }
 
     /** Returns a part of the space, under the name that the audit trail is to give it. */

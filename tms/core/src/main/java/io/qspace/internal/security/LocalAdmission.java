@@ -13,6 +13,7 @@ record LocalAdmission(Policy policy, Supplier<Passwords> passwords, String space
         return switch (caller.standing()) {
             case SPACE -> new Identity(caller.user(), Trust.FULL);
             case SENDER -> asSender();
+            case STRANGER -> byPassword(policy::delayRefusal);
             case VISITOR -> asVisitor();
         };
     }
@@ -36,9 +37,15 @@ record LocalAdmission(Policy policy, Supplier<Passwords> passwords, String space
         if (policy.users().isEmpty()) {
             return new Identity(policy.isSecured() ? Identity.LOCAL + user : user, Trust.UNTIL_THERE_ARE_USERS);
         }
+        return byPassword(() -> {});
+    }
+
+    private Identity byPassword(Runnable beforeRefusing) {
+        String user = caller.user();
         if (!passwords
                 .get()
-                .matches(user, policy.users().hashOf(user), caller.password().get())) {
+                .matches(user, policy.users().hashOf(user), caller.password().orElse(""))) {
+            beforeRefusing.run();
             throw Denials.of("Space " + space + " does not know this user name and password; check both");
         }
         return Identity.checked(user, policy);

@@ -3,7 +3,6 @@ package io.qspace.internal.security;
 import static io.qspace.internal.model.SecurityAttributes.ADOPTCTX;
 import static io.qspace.internal.model.SecurityAttributes.CHCKCLNT;
 import static io.qspace.internal.model.SecurityAttributes.DEFAULT_CHANNEL;
-import static io.qspace.internal.model.SecurityAttributes.FAILDLAY;
 import static io.qspace.internal.model.SecurityAttributes.MCAUSER;
 import static io.qspace.internal.model.SecurityAttributes.RULE_CHCKCLNT;
 import static io.qspace.internal.model.SecurityAttributes.TYPE;
@@ -23,7 +22,6 @@ import io.qspace.internal.port.Arrival;
 import io.qspace.internal.port.Caller;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Decides whom a caller that came over the network runs as. It looks at the channel, at TLS, at the channel rules and
@@ -150,7 +148,7 @@ final class NetworkAdmission {
             return false;
         }
         if (!passwords.matches(caller.user(), policy.users().hashOf(caller.user()), password.get())) {
-            delay();
+            policy.delayRefusal();
             throw refusal("it does not know this user name and password; check both");
         }
         return true;
@@ -183,14 +181,6 @@ final class NetworkAdmission {
                 .or(() -> given.filter(any -> proved && policy.authentication().get(ADOPTCTX)))
                 .or(() -> Optional.of(channel.get(MCAUSER).strip()).filter(name -> !name.isEmpty()))
                 .or(() -> given.filter(name -> proved || (check == Check.NONE && policy.isSecured())));
-    }
-
-    private void delay() {
-        try {
-            TimeUnit.SECONDS.sleep(policy.authentication().get(FAILDLAY));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private void block(Definition rule) {

@@ -4,11 +4,13 @@ import static io.qspace.internal.model.SecurityAttributes.CHCKCLNT;
 import static io.qspace.internal.model.SecurityAttributes.CHCKLOCL;
 import static io.qspace.internal.model.SecurityAttributes.CHLAUTH;
 import static io.qspace.internal.model.SecurityAttributes.CONNAUTH;
+import static io.qspace.internal.model.SecurityAttributes.FAILDLAY;
 
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.SecurityAttributes.Check;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -36,6 +38,15 @@ record Policy(
 
     Grants grantsOf(String user) {
         return new Grants(records, user, users.groupsOf(user));
+    }
+
+    /** Keeps a caller who has given a wrong password waiting. */
+    void delayRefusal() {
+        try {
+            TimeUnit.SECONDS.sleep(authentication.get(FAILDLAY));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** A dump names its CONNAUTH before it defines it. Meanwhile, every client needs a password. */

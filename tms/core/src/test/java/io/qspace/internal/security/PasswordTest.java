@@ -9,6 +9,7 @@ import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.SecurityAttributes;
+import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
@@ -48,6 +49,21 @@ class PasswordTest {
         assertThat(catchThrowable(site.call().as("nobody", "pässword 1")::open))
                 .hasMessage(catchThrowable(site.call().as("ann", "wrong")::open).getMessage());
         assertThat(site.nameOf(site.space.session())).isEqualTo("local:tester");
+    }
+
+    @Test
+    void aStrangerGetsInByPasswordOrNotAtAll() {
+        assertDenied(() -> stranger("ann", "secret"));
+        site.ok("DEFINE USER('ann') PASSWORD('secret')\nDEFINE USER('bob')\nALTER QMGR CONNAUTH(' ')");
+        site.letIn("ann", "bob");
+
+        assertDenied(() -> stranger("bob", ""));
+        assertThat(site.nameOf(stranger("ann", "secret"))).isEqualTo("ann");
+        assertThat(Site.refused(stranger("ann", "secret"), "DEFINE QLOCAL(Q)")).contains("lacks CRT");
+    }
+
+    private SpaceSession stranger(String user, String password) {
+        return site.space.engine().openSession(Caller.proving(user, password), false, () -> {});
     }
 
     @Test
