@@ -31,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
+    <bouncycastle.version>1.84</bouncycastle.version>
     <skipTests>false</skipTests>
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>

@@ -25,9 +25,12 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.openssl.jcajce.JceOpenSSLPKCS8EncryptorBuilder;
 import org.bouncycastle.operator.ContentSigner;
+import org.bouncycastle.operator.OutputEncryptor;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate authority for tests, which writes key repositories. */
@@ -51,6 +54,18 @@ public final class Authority {
                     List.of(unchecked(() -> new JcaPKCS8Generator(pair.getPrivate(), null))));
             save(directory.resolve("tls.crt"), chain);
             return directory;
+        }
+
+        /** The same, with the key encrypted. */
+        public void saveIn(Path directory, String password) {
+            OutputEncryptor lock = unchecked(() -> new JceOpenSSLPKCS8EncryptorBuilder(JcaPKCS8Generator.AES_256_CBC)
+                    .setProvider(new BouncyCastleProvider())
+                    .setPassword(password.toCharArray())
+                    .build());
+            save(
+                    directory.resolve("tls.key"),
+                    List.of(unchecked(() -> new JcaPKCS8Generator(pair.getPrivate(), lock))));
+            save(directory.resolve("tls.crt"), chain);
         }
     }
 

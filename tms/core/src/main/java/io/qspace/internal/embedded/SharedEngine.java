@@ -101,7 +101,17 @@ final class SharedEngine {
     }
 
     Sessions guests() {
-        return this::openGuestSession;
+        return new Sessions() {
+            @Override
+            public SpaceSession open(Caller caller, boolean autoCreate) {
+                return openGuestSession(caller, autoCreate);
+            }
+
+            @Override
+            public Sessions serving() {
+                return engineForGuest().attendants().sessions();
+            }
+        };
     }
 
     void release() {

@@ -11,4 +11,12 @@ public interface Sessions {
     default Definition settings() {
         return Definition.of(ObjectKind.SPACE, "");
     }
+
+    /**
+     * Returns those of the engine that serves now, as its attendants have them. What outlives its engines has no settings
+     * of its own, and overrides this.
+     */
+    default Sessions serving() {
+        return this;
+    }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,17 +32,21 @@ public final class SpaceUrl {
     private static final String CHANNEL = "channel";
     private static final String HEARTBEAT = "heartbeat";
     private static final String CONNECT_TIMEOUT = "connectTimeout";
-    private static final List<String> OPTIONS = List.of(
-            AUTO_CREATE,
-            CHANNEL,
-            CLIENT_ID,
-            CONNECT_TIMEOUT,
-            HEARTBEAT,
-            MUST_EXIST,
-            NAME,
-            PASSWORD,
-            TRANSACTION_TIMEOUT,
-            USER);
+    private static final List<String> OPTIONS = Stream.concat(
+                    TlsOptions.NAMES.stream(),
+                    Stream.of(
+                            AUTO_CREATE,
+                            CHANNEL,
+                            CLIENT_ID,
+                            CONNECT_TIMEOUT,
+                            HEARTBEAT,
+                            MUST_EXIST,
+                            NAME,
+                            PASSWORD,
+                            TRANSACTION_TIMEOUT,
+                            USER))
+            .sorted()
+            .toList();
 
     private static final String REMOTE = "//";
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[[\\w:.%]+]|[\\w.-]+):([1-9]\\d{0,4})");
@@ -50,6 +55,7 @@ public final class SpaceUrl {
     private final String text;
     private final String location;
     private final Map<String, String> options = new HashMap<>();
+    private final TlsOptions tls;
 
     private SpaceUrl(String text) {
         this.text = text;
@@ -68,6 +74,11 @@ public final class SpaceUrl {
             for (String option : text.substring(query + 1).split("&", -1)) {
                 readOption(option);
             }
+        }
+        try {
+            tls = TlsOptions.in(options);
+        } catch (IllegalArgumentException e) {
+            throw invalid(String.valueOf(e.getMessage()));
         }
     }
 
@@ -150,6 +161,10 @@ public final class SpaceUrl {
     /** Returns how long a new connection keeps trying the addresses. */
     public Optional<Duration> connectTimeout() {
         return seconds(CONNECT_TIMEOUT);
+    }
+
+    public TlsOptions tls() {
+        return tls;
     }
 
     /** Returns the URL as it was given, with any password, so not for a log or an error. */

@@ -46,6 +46,11 @@ public final class Attendants implements Closeable {
         all.forEach(attendant -> safely(attendant::start));
     }
 
+    /** Returns what each of them is given. */
+    public Sessions sessions() {
+        return sessions;
+    }
+
     /** Closes them, the last first. Harmless when repeated. */
     @Override
     public void close() {

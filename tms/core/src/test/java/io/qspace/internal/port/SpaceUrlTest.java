@@ -36,6 +36,11 @@ class SpaceUrlTest {
                     qspace:file:d?name=a b                | letters, digits
                     qspace:file:d?clientId=100%           | write % as %25
                     qspace:file:d?transactionTimeout=0    | positive number
+                    qspace://h:1?tls=yes                  | true or false
+                    qspace://h:1?tls=false&tlsKeys=k      | contradicts
+                    qspace://h:1?tlsPasswordFile=p        | add tlsKeys
+                    qspace://h:1?tlsCipher=RC4_MD5_US     | option 'tlsCipher'
+                    qspace://h:1?tlsPeer=server           | option 'tlsPeer'
                     """)
     void saysWhatIsWrongWithABadUrl(String url, String explanation) {
         assertRefused(Reason.INVALID_URL, () -> Space.open(SpaceUrl.parse(url))).hasMessageContaining(explanation);

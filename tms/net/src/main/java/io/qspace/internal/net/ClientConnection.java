@@ -7,6 +7,8 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.port.Arrival;
+import io.qspace.internal.tls.SpaceTls;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
 import io.qspace.internal.wire.Loop;
@@ -19,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -79,6 +82,10 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     void beatEvery(Duration interval) {
         wire.beatEvery(interval);
+    }
+
+    Optional<Arrival.Tls> tls() {
+        return SpaceTls.factsOf(channel);
     }
 
     synchronized boolean isOpen() {

@@ -7,6 +7,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.tls.TlsException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -27,7 +28,7 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
 
     /**
      * Tries each address once, and a leader that one of them names next. A refusal that another address would repeat,
-     * such as of a password, ends the search.
+     * such as of a password, ends the search. A refused certificate may be one server's fault, and does not.
      *
      * @throws IOException with what each address did
      */
@@ -36,6 +37,7 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
         Set<Endpoint> tried = new HashSet<>();
         List<String> problems = new ArrayList<>();
         Exception last = null;
+        boolean allRefusedTls = true;
         while (!untried.isEmpty() && tried.size() < dials.size() + MAX_REDIRECTIONS) {
             Dial dial = untried.removeFirst();
             if (!tried.add(dial.endpoint())) {
@@ -55,6 +57,10 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
                         .ifPresent(hint -> untried.addFirst(dial.at(Endpoint.parse(hint.leader))));
             }
             problems.add(dial.endpoint() + ": " + last.getMessage());
+            allRefusedTls &= last.getCause() instanceof TlsException failure && failure.isRefusal();
+        }
+        if (last != null && allRefusedTls) {
+            throw new QSpaceException(Reason.NOT_AUTHORIZED, "No TLS with " + String.join("; ", problems), last);
         }
         throw new IOException(String.join("; ", problems), last);
     }

@@ -1,16 +1,20 @@
 package io.qspace.internal.net;
 
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.port.Arrival;
 import io.qspace.internal.port.SpaceIdentity;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** The dialling end of a connection that carries {@link PeerCall}s. Thread-safe. */
 public final class PeerLink implements AutoCloseable {
     private final Line line;
+    private final Optional<Arrival.Tls> tls;
 
     private PeerLink(Line line) {
         this.line = line;
+        this.tls = line.connection().tls();
     }
 
     /** Throws an {@link IOException} if no space answers, and its {@link io.qspace.api.QSpaceException} if it refuses. */
@@ -31,6 +35,11 @@ public final class PeerLink implements AutoCloseable {
     /** Returns the address that answered. */
     public Endpoint endpoint() {
         return Endpoint.parse(line.address());
+    }
+
+    /** Returns the cipher suite and the names in the other end's certificate, if the link has TLS. */
+    public Optional<Arrival.Tls> tls() {
+        return tls;
     }
 
     /** Tells, without asking the other side, whether the link is believed to be up. */

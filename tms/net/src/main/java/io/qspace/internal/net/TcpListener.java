@@ -36,7 +36,8 @@ public final class TcpListener implements AutoCloseable {
             ServerSocketChannel channel = bind(address);
             Endpoint actual = new Endpoint(wanted.host(), channel.socket().getLocalPort());
             return new TcpListener(
-                    actual, Acceptor.start(channel, actual.toString(), new TcpDoor(), sessions, MAX_CONNECTIONS));
+                    actual,
+                    Acceptor.start(channel, actual.toString(), new TcpDoor(sessions), sessions, MAX_CONNECTIONS));
         } catch (IOException e) {
             throw new QSpaceException(
                     Reason.UNAVAILABLE,

@@ -99,6 +99,7 @@ final class TcpSpace implements Space {
     }
 
     private static List<Dial> dialsOf(SpaceUrl url) {
+        Shield shield = Shield.ofClient(url.tls());
         return url.addresses().stream()
                 .map(Endpoint::parse)
                 .map(endpoint -> new Dial(
@@ -108,7 +109,7 @@ final class TcpSpace implements Space {
                         url.channel().orElse(""),
                         Optional.empty(),
                         url.heartbeat().orElse(Dial.USUAL_HEARTBEAT),
-                        Shield.NONE))
+                        shield))
                 .toList();
     }
 }

@@ -74,7 +74,7 @@ final class Accepting extends Handshake {
             begin(context, Engines.toAccept(keys.get()));
         } catch (TlsException | QSpaceException e) {
             hello.release();
-            fail(context, TlsException.refusal(String.valueOf(e.getMessage()), null));
+            fail(context, TlsException.ofSetUp(e));
             return;
         }
         context.pipeline().fireChannelRead(hello);

@@ -39,7 +39,7 @@ final class Dialling extends Handshake {
         try {
             begin(context, Engines.toDial(keys.get(), demands.host, demands.port, demands.cipher));
         } catch (TlsException | QSpaceException e) {
-            fail(context, TlsException.refusal(String.valueOf(e.getMessage()), null));
+            fail(context, TlsException.ofSetUp(e));
         }
     }
 

@@ -24,12 +24,10 @@ public final class SpaceTls {
     private static final System.Logger LOG = System.getLogger(SpaceTls.class.getName());
 
     private final Sessions space;
-    private final SpaceKeys keys;
     private final Duration limit;
 
     SpaceTls(Sessions space, Duration limit) {
         this.space = space;
-        this.keys = SpaceKeys.of(space);
         this.limit = limit;
     }
 
@@ -49,11 +47,9 @@ public final class SpaceTls {
         });
     }
 
-    /** Lets a caller use TLS, if the space has a key repository. Whether it must is for its channel to say. */
+    /** Lets a caller use TLS. Whether it must is for its channel to say. */
     public void accept(Channel channel) {
-        if (!space.settings().get(TlsAttributes.SSLKEYR).isEmpty()) {
-            add(channel, new Accepting(this::keysToServe, limit));
-        }
+        channel.pipeline().addFirst(new Accepting(() -> keysToServe(channel), limit));
     }
 
     /** Uses TLS if a message channel's definition asks for it. */
@@ -62,40 +58,48 @@ public final class SpaceTls {
         NamePattern peer = definition.get(TlsAttributes.SSLPEER);
         if (cipher.demandsTls() || !peer.isBlank()) {
             var demands = new Dialling.Demands(host, port, cipher, peer);
-            add(channel, new Dialling(() -> keys.current(space.settings()), demands, limit));
+            channel.pipeline().addFirst(new Dialling(() -> keysFor(channel), demands, limit));
         }
     }
 
-    private Keys keysToServe() {
-        Keys current = keys.current(space.settings());
+    private Keys keysToServe(Channel channel) {
+        Keys current = keysFor(channel);
         if (current.identity().isEmpty()) {
             throw new QSpaceException(
-                    Reason.INVALID_ARGUMENT, "The space's SSLKEYR has no private key; add one and its certificate");
+                    Reason.INVALID_ARGUMENT, "The space has no private key; set SSLKEYR to a repository that has one");
         }
         return current;
     }
 
-    private void add(Channel channel, Handshake handshake) {
-        SpaceKeys.Secured connection = trust -> endUnlessTrusted(channel, trust);
-        keys.connections.add(connection);
-        channel.closeFuture().addListener(closed -> keys.connections.remove(connection));
-        channel.pipeline().addFirst(handshake);
+    /** From now on a refresh looks at this channel. */
+    private Keys keysFor(Channel channel) {
+        Sessions serving = space.serving();
+        SpaceKeys keys = SpaceKeys.of(serving);
+        SpaceKeys.Secured connection = new Connection(channel);
+        if (keys.connections.add(connection)) {
+            channel.closeFuture().addListener(closed -> keys.connections.remove(connection));
+        }
+        return keys.current(serving.settings());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The command may have come over this very channel.
-    private static boolean endUnlessTrusted(Channel channel, Trust trust) {
-        Optional<SSLEngine> engine = engineOf(channel);
-        Optional<X509Certificate[]> chain = engine.map(SSLEngine::getSession).flatMap(Handshake::peerOf);
-        try {
-            if (chain.isPresent()) {
-                trust.checkAgain(chain.get(), !engine.orElseThrow().getUseClientMode());
+    private record Connection(Channel channel) implements SpaceKeys.Secured {
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // The command may have come over this very channel.
+        public boolean endUnlessTrusted(Trust trust) {
+            Optional<SSLEngine> engine = engineOf(channel);
+            Optional<X509Certificate[]> chain =
+                    engine.map(SSLEngine::getSession).flatMap(Handshake::peerOf);
+            try {
+                if (chain.isPresent()) {
+                    trust.checkAgain(chain.get(), !engine.orElseThrow().getUseClientMode());
+                }
+                return false;
+            } catch (CertificateException e) {
+                TlsException cause = TlsException.refusal(String.valueOf(e.getMessage()), null);
+                LOG.log(WARNING, "Ended the connection with " + channel.remoteAddress() + ": " + cause.getMessage());
+                channel.close();
+                return true;
             }
-            return false;
-        } catch (CertificateException e) {
-            TlsException cause = TlsException.refusal(String.valueOf(e.getMessage()), null);
-            LOG.log(WARNING, "Ended the connection with " + channel.remoteAddress() + ": " + cause.getMessage());
-            channel.close();
-            return true;
         }
     }
 

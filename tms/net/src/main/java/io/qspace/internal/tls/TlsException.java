@@ -1,5 +1,7 @@
 package io.qspace.internal.tls;
 
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,12 @@ public final class TlsException extends IOException {
 
     static TlsException brokenOff(String message) {
         return new TlsException(message, false, null);
+    }
+
+    /** This side could not begin. That passes unaided only if its space is away, as a replica's is while it follows. */
+    static TlsException ofSetUp(Exception failure) {
+        boolean away = failure instanceof QSpaceException reported && reported.reason() == Reason.UNAVAILABLE;
+        return new TlsException(String.valueOf(failure.getMessage()), !away, null);
     }
 
     /** Tells whether one side turned the other down, so that trying again is of no use until something is changed. */
