@@ -112,8 +112,19 @@ public final class LocalDisk implements Disk {
         return directory.resolve(name).toString();
     }
 
-    private record LocalFile(
-            Path path, RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) implements DiskFile {
+    private static final class LocalFile implements DiskFile {
+ private static final long UNKNOWN = -1;
+
+ private final Path path;
+ private final RandomAccessFile file;
+ private final @Nullable AsynchronousFileChannel syncer;
+
+ /** The file's pointer, kept here to spare an append its seek. */
+ private long pointer;
+
+ LocalFile(Path path, RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) {
+   this.path = path; this.file = file; this.syncer = syncer;
+ }
         @Override
         public long length() throws IOException {
             return file.length();
@@ -122,8 +133,7 @@ public final class LocalDisk implements Disk {
         @Override
         public void read(long position, byte[] into, int offset, int length) throws IOException {
             try {
-                file.seek(position);
-                file.readFully(into, offset, length);
+                moveTo(position); file.readFully(into, offset, length); pointer = position + length;
             } catch (EOFException e) {
                 throw e;
             } catch (IOException e) {
@@ -135,13 +145,12 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void write(long position, byte[] from, int offset, int length) throws IOException {
-            file.seek(position);
-            file.write(from, offset, length);
+            moveTo(position); file.write(from, offset, length); pointer = position + length;
         }
 
         @Override
         public void truncate(long length) throws IOException {
-            file.setLength(length);
+            pointer = UNKNOWN; file.setLength(length);
         }
 
         @Override
@@ -154,9 +163,13 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void close() throws IOException {
-            try (syncer) {
-                file.close();
-            }
-        }
+            try (syncer) { file.close(); } }
+
+/** Leaves the pointer unknown, as it is if the read or write that follows fails. */
+private void moveTo(long position) throws IOException {
+  boolean there = pointer == position;
+  pointer = UNKNOWN;
+  if (!there) { file.seek(position); }
+}
     }
 }

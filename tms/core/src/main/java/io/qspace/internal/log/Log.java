@@ -129,7 +129,7 @@ public final class Log implements Closeable {
         if (location >= written.location()) {
             flush(end.sequence() - 1);
         }
-        return reader.read(location, size, expected);
+        return reader.read(location, size, expected, written);
     }
 
     public Headroom headroom() {

@@ -13,6 +13,7 @@ public final class RecordReader implements Closeable {
     private static final int MAX_OPEN_FILES = 64;
 
     private final Opener opener;
+private final ReadAhead readAhead = new ReadAhead();
     private final Map<Integer, Segments.Open> open = new LinkedHashMap<>(16, 0.75f, true);
     private boolean closed;
 
@@ -29,9 +30,14 @@ public final class RecordReader implements Closeable {
      * from another copy of the space passes every checksum.
      */
     public byte[] read(long location, int size, Predicate<byte[]> expected) throws IOException {
+        return read(location, size, expected, Position.START);
+    }
+
+    /** May read ahead, as far as the log is known to be written. */
+    byte[] read(long location, int size, Predicate<byte[]> expected, Position written) throws IOException {
         long offset = Position.offsetOf(location);
         byte[] frames = new byte[Frame.spanOf(size)];
-        Segments.Open segment = fill(frames, Position.segmentOf(location), offset);
+        Segments.Open segment = fill(frames, Position.segmentOf(location), offset, written);
 
         byte[] record = new byte[size];
         int at = 0;
@@ -57,7 +63,7 @@ public final class RecordReader implements Closeable {
         }
     }
 
-    private synchronized Segments.Open fill(byte[] frames, int number, long offset) throws IOException {
+    private synchronized Segments.Open fill(byte[] frames, int number, long offset, Position written) throws IOException {
         if (closed) {
             throw new IOException("The log is closed");
         }
@@ -70,7 +76,8 @@ public final class RecordReader implements Closeable {
             open.put(number, segment);
         }
         try {
-            segment.file().read(offset, frames, 0, frames.length);
+            long settled = number < written.segment() ? Long.MAX_VALUE : number == written.segment() ? written.offset() : 0;
+readAhead.read(segment.file(), offset, frames, settled);
         } catch (EOFException e) {
             throw Damage.at(segment.path(), segment.file().length(), "the file ends inside a message");
         }

@@ -24,6 +24,10 @@ public final class Segments {
     /** One page. Linux caches a larger write in a larger unit, which makes every later sync of a part of it dearer. */
     private static final int ZEROS_BYTES = 4096;
 
+    /** A commit's sync waits behind whatever the disk has been given, so a new segment is synced in steps. */
+    private static final int ZEROS_PER_SYNC_BYTES = 1 << 20;
+
+
     private final Disk disk;
     private final UUID space;
     private final long fullBytes;
@@ -191,8 +195,10 @@ public final class Segments {
         try {
             try (DiskFile file = disk.create(UNFINISHED)) {
                 new FileHeader(FileHeader.SEGMENT, space, number, random.nextLong(), bytes).write(file);
-                erase(file, FileHeader.BYTES, bytes);
-                file.sync();
+                for (long from = FileHeader.BYTES; from < bytes; from += ZEROS_PER_SYNC_BYTES) {
+ erase(file, from, Math.min(bytes, from + ZEROS_PER_SYNC_BYTES));
+ file.sync();
+}
             }
             disk.rename(UNFINISHED, nameOf(number));
         } catch (IOException e) {
