@@ -22,19 +22,29 @@ final class QueueHandle implements OpenQueue {
 
     private final SpaceSession session;
     private final String name;
+
+    /** Where the name led when it was opened. */
+    private final String localName;
+
     private final Runnable release;
     private final Consumer<QueueHandle> onClose;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private QueueHandle(SpaceSession session, String name, Runnable release, Consumer<QueueHandle> onClose) {
+    private QueueHandle(
+            SpaceSession session, String name, String localName, Runnable release, Consumer<QueueHandle> onClose) {
         this.session = session;
         this.name = name;
+        this.localName = localName;
         this.release = release;
         this.onClose = onClose;
     }
 
     static QueueHandle forInput(SpaceSession session, String queue, Access access, Consumer<QueueHandle> onClose) {
-        return new QueueHandle(session, queue, session.openReader(queue, Match.any(), access)::close, onClose);
+        String localName = session.administer(new Command.DescribeQueue(queue))
+                .definition()
+                .name();
+        return new QueueHandle(
+                session, queue, localName, session.openReader(queue, Match.any(), access)::close, onClose);
     }
 
     static QueueHandle fromModel(SpaceSession session, String model, String pattern, Consumer<QueueHandle> onClose) {
@@ -42,7 +52,11 @@ final class QueueHandle implements OpenQueue {
                 .definition();
         boolean temporary = queue.get(QueueAttributes.DEFTYPE) == QueueAttributes.Origin.TEMPDYN;
         return new QueueHandle(
-                session, queue.name(), temporary ? () -> endTemporary(session, queue.name()) : () -> {}, onClose);
+                session,
+                queue.name(),
+                queue.name(),
+                temporary ? () -> endTemporary(session, queue.name()) : () -> {},
+                onClose);
     }
 
     @Override
@@ -58,7 +72,7 @@ final class QueueHandle implements OpenQueue {
         }
         close();
         for (ObjectCommand.ObjectReport queue : session.administer(
-                        new ObjectCommand.Inquire(ObjectKind.LOCAL_QUEUE, localName()))
+                        new ObjectCommand.Inquire(ObjectKind.LOCAL_QUEUE, localName))
                 .objects()) {
             if (queue.definition().get(QueueAttributes.DEFTYPE) != QueueAttributes.Origin.PERMDYN) {
                 throw new QSpaceException(
@@ -77,10 +91,6 @@ final class QueueHandle implements OpenQueue {
             onClose.accept(this);
             release.run();
         }
-    }
-
-    private String localName() {
-        return name.startsWith("queue://") ? name.substring(name.indexOf('/', "queue://".length()) + 1) : name;
     }
 
     private static void endTemporary(SpaceSession session, String name) {

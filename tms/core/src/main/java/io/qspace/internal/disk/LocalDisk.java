@@ -113,18 +113,21 @@ public final class LocalDisk implements Disk {
     }
 
     private static final class LocalFile implements DiskFile {
- private static final long UNKNOWN = -1;
+        private static final long UNKNOWN = -1;
 
- private final Path path;
- private final RandomAccessFile file;
- private final @Nullable AsynchronousFileChannel syncer;
+        private final Path path;
+        private final RandomAccessFile file;
+        private final @Nullable AsynchronousFileChannel syncer;
 
- /** The file's pointer, kept here to spare an append its seek. */
- private long pointer;
+        /** The file's pointer, kept here to spare an append its seek. */
+        private long pointer;
 
- LocalFile(Path path, RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) {
-   this.path = path; this.file = file; this.syncer = syncer;
- }
+        LocalFile(Path path, RandomAccessFile file, @Nullable AsynchronousFileChannel syncer) {
+            this.path = path;
+            this.file = file;
+            this.syncer = syncer;
+        }
+
         @Override
         public long length() throws IOException {
             return file.length();
@@ -133,7 +136,9 @@ public final class LocalDisk implements Disk {
         @Override
         public void read(long position, byte[] into, int offset, int length) throws IOException {
             try {
-                moveTo(position); file.readFully(into, offset, length); pointer = position + length;
+                moveTo(position);
+                file.readFully(into, offset, length);
+                pointer = position + length;
             } catch (EOFException e) {
                 throw e;
             } catch (IOException e) {
@@ -145,12 +150,15 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void write(long position, byte[] from, int offset, int length) throws IOException {
-            moveTo(position); file.write(from, offset, length); pointer = position + length;
+            moveTo(position);
+            file.write(from, offset, length);
+            pointer = position + length;
         }
 
         @Override
         public void truncate(long length) throws IOException {
-            pointer = UNKNOWN; file.setLength(length);
+            pointer = UNKNOWN;
+            file.setLength(length);
         }
 
         @Override
@@ -163,13 +171,18 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void close() throws IOException {
-            try (syncer) { file.close(); } }
+            try (syncer) {
+                file.close();
+            }
+        }
 
-/** Leaves the pointer unknown, as it is if the read or write that follows fails. */
-private void moveTo(long position) throws IOException {
-  boolean there = pointer == position;
-  pointer = UNKNOWN;
-  if (!there) { file.seek(position); }
-}
+        /** Leaves the pointer unknown, as it is if the read or write that follows fails. */
+        private void moveTo(long position) throws IOException {
+            boolean there = pointer == position;
+            pointer = UNKNOWN;
+            if (!there) {
+                file.seek(position);
+            }
+        }
     }
 }

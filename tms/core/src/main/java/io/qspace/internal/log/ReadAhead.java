@@ -1,7 +1,8 @@
 package io.qspace.internal.log;
+
 import io.qspace.internal.disk.DiskFile;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a run of small reads through one segment, as when a backlog drains, from a few large ones. For one thread. */
 final class ReadAhead {

@@ -13,7 +13,7 @@ public final class RecordReader implements Closeable {
     private static final int MAX_OPEN_FILES = 64;
 
     private final Opener opener;
-private final ReadAhead readAhead = new ReadAhead();
+    private final ReadAhead readAhead = new ReadAhead();
     private final Map<Integer, Segments.Open> open = new LinkedHashMap<>(16, 0.75f, true);
     private boolean closed;
 
@@ -63,7 +63,8 @@ private final ReadAhead readAhead = new ReadAhead();
         }
     }
 
-    private synchronized Segments.Open fill(byte[] frames, int number, long offset, Position written) throws IOException {
+    private synchronized Segments.Open fill(byte[] frames, int number, long offset, Position written)
+            throws IOException {
         if (closed) {
             throw new IOException("The log is closed");
         }
@@ -76,8 +77,9 @@ private final ReadAhead readAhead = new ReadAhead();
             open.put(number, segment);
         }
         try {
-            long settled = number < written.segment() ? Long.MAX_VALUE : number == written.segment() ? written.offset() : 0;
-readAhead.read(segment.file(), offset, frames, settled);
+            long settled =
+                    number < written.segment() ? Long.MAX_VALUE : number == written.segment() ? written.offset() : 0;
+            readAhead.read(segment.file(), offset, frames, settled);
         } catch (EOFException e) {
             throw Damage.at(segment.path(), segment.file().length(), "the file ends inside a message");
         }

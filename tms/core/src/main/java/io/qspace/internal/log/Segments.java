@@ -27,7 +27,6 @@ public final class Segments {
     /** A commit's sync waits behind whatever the disk has been given, so a new segment is synced in steps. */
     private static final int ZEROS_PER_SYNC_BYTES = 1 << 20;
 
-
     private final Disk disk;
     private final UUID space;
     private final long fullBytes;
@@ -184,9 +183,11 @@ public final class Segments {
     }
 
     static void erase(DiskFile file, long from, long to) throws IOException {
-        byte[] zeros = new byte[(int) Math.min(ZEROS_BYTES, to - from)];
-        for (long offset = from; offset < to; offset += zeros.length) {
-            file.write(offset, zeros, 0, (int) Math.min(zeros.length, to - offset));
+        byte[] zeros = new byte[ZEROS_BYTES];
+        for (long offset = from; offset < to; ) {
+            int toEndOfPage = (int) Math.min(ZEROS_BYTES - offset % ZEROS_BYTES, to - offset);
+            file.write(offset, zeros, 0, toEndOfPage);
+            offset += toEndOfPage;
         }
     }
 
@@ -196,9 +197,9 @@ public final class Segments {
             try (DiskFile file = disk.create(UNFINISHED)) {
                 new FileHeader(FileHeader.SEGMENT, space, number, random.nextLong(), bytes).write(file);
                 for (long from = FileHeader.BYTES; from < bytes; from += ZEROS_PER_SYNC_BYTES) {
- erase(file, from, Math.min(bytes, from + ZEROS_PER_SYNC_BYTES));
- file.sync();
-}
+                    erase(file, from, Math.min(bytes, from + ZEROS_PER_SYNC_BYTES));
+                    file.sync();
+                }
             }
             disk.rename(UNFINISHED, nameOf(number));
         } catch (IOException e) {

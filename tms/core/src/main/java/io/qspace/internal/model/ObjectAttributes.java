@@ -21,6 +21,10 @@ public final class ObjectAttributes {
     public static final Attribute<String> DEADQ = Attribute.of("DEADQ", Syntax.NAME, "");
     public static final Attribute<Long> MAXUMSGS =
             Attribute.of("MAXUMSGS", number(1, QueueAttributes.UNLIMITED), "1000000");
+    /** The most non-persistent messages in the space. The default's worth takes about 60 MB of heap. */
+    public static final Attribute<Long> MAXNPMSG =
+            Attribute.of("MAXNPMSG", number(0, QueueAttributes.UNLIMITED), "1000000");
+
     public static final Attribute<Long> TRIGINT =
             Attribute.of("TRIGINT", number(0, QueueAttributes.UNLIMITED), "999999999");
     public static final Attribute<Boolean> PERFMEV = Attribute.of("PERFMEV", Syntax.ENABLED, "ENABLED");
@@ -64,7 +68,7 @@ public final class ObjectAttributes {
     public static final Attribute<String> NOTFROM = Attribute.of("NOTFROM", text(1024), "");
 
     static final List<Attribute<?>> OF_SPACE =
-            List.of(DEADQ, QueueAttributes.MAXMSGL, MAXUMSGS, TRIGINT, PERFMEV, PAGES);
+            List.of(DEADQ, QueueAttributes.MAXMSGL, MAXUMSGS, MAXNPMSG, TRIGINT, PERFMEV, PAGES);
     static final List<Attribute<?>> OF_PROCESS = List.of(APPLICID, APPLTYPE, ENVRDATA, USERDATA);
     static final List<Attribute<?>> OF_TOPIC = List.of(TOPICSTR, PUB, SUB, DURSUB, TOPIC_DEFPSIST, TOPIC_DEFPRTY);
     static final List<Attribute<?>> OF_SUBSCRIPTION =

@@ -1,6 +1,7 @@
 package io.qspace.internal.model;
 
 import static io.qspace.internal.model.ObjectAttributes.DEADQ;
+import static io.qspace.internal.model.ObjectAttributes.MAXNPMSG;
 import static io.qspace.internal.model.ObjectAttributes.MAXUMSGS;
 import static io.qspace.internal.model.ObjectAttributes.PAGES;
 import static io.qspace.internal.model.ObjectAttributes.PAGE_BYTES;
@@ -11,6 +12,7 @@ import static io.qspace.internal.model.ObjectAttributes.TRIGINT;
 public record SpaceSettings(
         long maxBodyBytes,
         long maxOperations,
+        long maxNonPersistent,
         String deadLetterQueue,
         long triggerIntervalMillis,
         boolean raisesDepthEvents,
@@ -19,6 +21,7 @@ public record SpaceSettings(
         return new SpaceSettings(
                 space.get(QueueAttributes.MAXMSGL),
                 space.get(MAXUMSGS),
+                space.get(MAXNPMSG),
                 space.get(DEADQ),
                 space.get(TRIGINT),
                 space.get(PERFMEV),

@@ -29,13 +29,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Placement {
     private final Engine engine;
+    private final NonPersistentLimit nonPersistent;
 
     Placement(Engine engine) {
         this.engine = engine;
+        this.nonPersistent = new NonPersistentLimit(engine.state);
     }
 
-    /** Throws unless every queue can take the message now. */
+    /** Throws unless every queue, and the space, can take the message now. */
     void admit(Consignment consignment) {
+        admitToQueues(consignment);
+        nonPersistent.admit(consignment);
+    }
+
+    private void admitToQueues(Consignment consignment) {
         if (consignment.refusal() != null) {
             throw consignment.refusal();
         }
@@ -113,7 +120,8 @@ final class Placement {
     /** Places a message that has no sender to refuse. If its queue cannot take it, it becomes a dead letter. */
     void placeOrPark(Unit unit, List<Change> changes, Consignment consignment, @Nullable Failure note) {
         try {
-            admit(consignment);
+            // As a dead letter it would take as much memory, so the limit on that is not applied.
+            admitToQueues(consignment);
         } catch (QSpaceException refusal) {
             String cause = refusal.getMessage() + (note == null ? "" : ". This notice reported " + note);
             for (Draft draft : consignment.drafts()) {
@@ -184,6 +192,9 @@ final class Placement {
 
     private void add(Unit unit, List<Change> changes, QueueState queue, Change.Put put) {
         changes.add(put);
+        if (!put.persistent()) {
+            nonPersistent.reserve(unit);
+        }
         reserve(unit, changes, queue, put.terms());
     }
 

@@ -50,6 +50,8 @@ final class Unit {
     /** Its count of enqueues and dequeues. */
     long operations;
 
+    int nonPersistentPuts;
+
     private final List<Reservation> reservations = new ArrayList<>(1);
     private boolean open = true;
 

@@ -34,6 +34,7 @@ public final class Entries {
     private final Availability availability;
     final EntryRows rows;
     private StateListener listener = StateListener.NONE;
+    private long nonPersistent;
 
     /** An entry that was with application code when the process died. */
     public record Interrupted(Entry entry, boolean alone) {}
@@ -49,6 +50,10 @@ public final class Entries {
 
     public int size() {
         return table.size();
+    }
+
+    public long nonPersistent() {
+        return nonPersistent;
     }
 
     public Entry describe(int slot) {
@@ -338,6 +343,7 @@ public final class Entries {
     }
 
     private void count(int slot, int sign) {
+        nonPersistent += rows.has(slot, NON_PERSISTENT) ? sign : 0;
         rows.queue.get(slot).tally().count(rows, slot, bodies.sizeOf(rows.body.get(slot)), sign);
     }
 

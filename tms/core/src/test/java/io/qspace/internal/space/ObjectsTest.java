@@ -316,6 +316,20 @@ class ObjectsTest {
     }
 
     @Test
+    void closingThroughAnAliasDeletesOrRefusesAsTheQueuesOwnNameWould() {
+        space.define(MODEL_QUEUE, "MODEL", "DEFTYPE=PERMDYN");
+        space.defineQueue("FIXED");
+        queues.openModel("MODEL", "MINE").close();
+        space.define(ALIAS_QUEUE, "TO.MINE", "TARGET=MINE");
+        space.define(ALIAS_QUEUE, "TO.FIXED", "TARGET=FIXED");
+
+        assertRefused(Reason.WRONG_OBJECT_TYPE, () -> queues.open("TO.FIXED").closeAndDelete(true));
+        queues.open("TO.MINE").closeAndDelete(true);
+
+        assertThat(space.inquire(LOCAL_QUEUE, "MINE")).isEmpty();
+    }
+
+    @Test
     void aDistributionListHasAResultForEachDestinationAndIsTransactional() {
         space.defineQueue("A");
         space.defineQueue("B");
