@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
     <bouncycastle.version>1.84</bouncycastle.version>
+    <opentelemetry.version>1.66.0</opentelemetry.version>
     <skipTests>false</skipTests>
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>

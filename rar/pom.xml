@@ -55,7 +55,7 @@
           <archive>
             <manifestEntries>
               <!-- WildFly's modules; other servers ignore this. -->
-              <Dependencies>jakarta.jms.api export, jakarta.transaction.api, org.jboss.jboss-transaction-spi</Dependencies>
+              <Dependencies>jakarta.jms.api export, jakarta.transaction.api, org.jboss.jboss-transaction-spi, io.opentelemetry.api optional, io.opentelemetry.context optional</Dependencies>
             </manifestEntries>
           </archive>
         </configuration>

@@ -18,6 +18,13 @@
       <artifactId>qspace-api</artifactId>
     </dependency>
     <dependency>
+      <!-- Used where the application or its server has it. -->
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>

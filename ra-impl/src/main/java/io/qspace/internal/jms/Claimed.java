@@ -2,6 +2,7 @@ package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.trace.Tracing;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import java.lang.System.Logger;
@@ -30,13 +31,17 @@ record Claimed(QueueReader reader, Delivery delivery) {
     }
 
     private boolean call(MessageListener listener, Message message) {
+        Tracing.Handling handling = Tracing.handle(delivery);
         try {
             listener.onMessage(message);
             return true;
         } catch (Throwable failure) {
+            handling.failed("threw");
             LOG.log(Level.WARNING, "The listener failed on " + message, failure);
             reader.fail(failure.toString());
             return false;
+        } finally {
+            handling.close();
         }
     }
 }

@@ -1,8 +1,7 @@
 package io.qspace.simulation;
 
-import io.qspace.api.Reason;
-
 import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Restore;
@@ -262,8 +261,11 @@ final class Simulation {
 
     private void requireExcuse(boolean excused, Exception failure) {
         if (rootCauseOf(failure) instanceof QSpaceException cause && cause.reason() == Reason.DAMAGED) {
- throw new Loss(replayHint() + cause.getMessage(), failure); }
-if (!excused) { throw new AssertionError("A call failed on a healthy disk", failure); }
+            throw new Loss(replayHint() + cause.getMessage(), failure);
+        }
+        if (!excused) {
+            throw new AssertionError("A call failed on a healthy disk", failure);
+        }
     }
 
     private static Throwable rootCauseOf(Throwable failure) {

@@ -9,6 +9,7 @@ import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.UnitId;
+import io.qspace.internal.trace.Tracing;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -71,17 +72,17 @@ public final class Link implements AutoCloseable {
 
     /** Enqueues in the current {@link #scope}. */
     public Receipt put(String queue, Envelope envelope) {
-        return session.put(queue, envelope, scopeForPut());
+        return session.put(queue, Tracing.stamp(envelope), scopeForPut());
     }
 
     /** Publishes in the current {@link #scope}. */
     public Receipt publish(String topic, Envelope envelope, String origin) {
-        return session.publish(topic, envelope, origin, scopeForPut());
+        return session.publish(topic, Tracing.stamp(envelope), origin, scopeForPut());
     }
 
     /** Enqueues a reply in the current {@link #scope}; one that its queue cannot take goes to the error queue. */
     public Receipt putOrPark(String queue, Envelope envelope) {
-        return session.putOrPark(queue, envelope, scopeForPut());
+        return session.putOrPark(queue, Tracing.stamp(envelope), scopeForPut());
     }
 
     public void begin() {

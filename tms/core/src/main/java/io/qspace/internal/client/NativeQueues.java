@@ -17,6 +17,7 @@ import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.trace.Tracing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,9 @@ public final class NativeQueues implements Queues {
     public Receipt enqueue(String queue, Envelope envelope) {
         Link link = connection.link();
         given(envelope, "envelope");
-        return outside ? link.session().put(queue, envelope, Scope.AUTO_COMMIT) : link.put(queue, envelope);
+        return outside
+                ? link.session().put(queue, Tracing.stamp(envelope), Scope.AUTO_COMMIT)
+                : link.put(queue, envelope);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.qspace.internal.client.Link;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Replies;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.trace.Tracing;
 
 /** One delivery of a claimed message: the dequeue, the call and the reply, in one transaction. */
 final class Dispatch {
@@ -38,6 +39,16 @@ final class Dispatch {
 
     /** Throws only when the space or the endpoint is at fault; the application's failures are verdicts. */
     Verdict run(boolean alone) throws Exception {
+        try (Tracing.Handling handling = Tracing.handle(request)) {
+            Verdict verdict = transact(alone);
+            if (verdict != Verdict.ACCEPTED) {
+                handling.failed(verdict == Verdict.REJECTED ? "rejected" : "rolled back");
+            }
+            return verdict;
+        }
+    }
+
+    private Verdict transact(boolean alone) throws Exception {
         endpoint.begin();
         Verdict verdict = Verdict.FAILED;
         boolean committed;
@@ -88,7 +99,7 @@ final class Dispatch {
 
     private Verdict answer(Reply reply) {
         if (!reply.isSuccess()) {
-            reader.reject(reply.envelope());
+            reader.reject(Tracing.stamp(reply.envelope()));
             return Verdict.REJECTED;
         }
         request.envelope()

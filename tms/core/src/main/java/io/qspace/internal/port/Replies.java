@@ -3,17 +3,19 @@ package io.qspace.internal.port;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.MessageTypes;
+import io.qspace.internal.trace.Tracing;
 
 /** How replies and notices refer to their request. */
 public final class Replies {
     private Replies() {}
 
     /**
-     * Fills in what the answer leaves open: its correlation id, its type and, if it asks for a reply itself, its failure
+     * Fills in what the answer leaves open: its trace context, its correlation id, its type and, if it asks for a reply itself, its failure
      * queue. It gets the persistence that the request asks for.
      */
     public static Envelope answering(Delivery request, Envelope answer) {
-        Envelope correlated = answer.correlationId().isPresent() ? answer : correlate(request, answer);
+        Envelope traced = Tracing.inherit(request.envelope(), answer);
+        Envelope correlated = answer.correlationId().isPresent() ? traced : correlate(request, traced);
         Envelope typed =
                 answer.messageType() == MessageTypes.DATAGRAM ? correlated.messageType(MessageTypes.REPLY) : correlated;
         Envelope reply =
