@@ -10,8 +10,6 @@ final class Controls {
     static final String NO_NETWORK = "this space has no network";
     static final String NO_PROGRAMS = "a space starts no programs";
 
-    private static final String CLUSTER_PARAMETERS = "CLUSTER CLUSNL MODE";
-
     private final Commands.Table table;
 
     private Controls(Commands.Table table) {
@@ -35,10 +33,6 @@ final class Controls {
         onObject("START", ObjectType.SERVICE, 8733, "");
         idle("STOP LISTENER", 8706, NO_NETWORK, "TRPTYPE PORT IPADDR INDISP");
         idle("STOP SERVICE", 8732, NO_PROGRAMS, "");
-        idle("REFRESH CLUSTER", 8558, NO_NETWORK, "REPOS");
-        idle("RESET CLUSTER", 8559, NO_NETWORK, "ACTION QMNAME QMID QUEUES");
-        idle("SUSPEND QMGR", 8557, NO_NETWORK, CLUSTER_PARAMETERS);
-        idle("RESUME QMGR", 8556, NO_NETWORK, CLUSTER_PARAMETERS);
         idle("REFRESH QMGR", 8724, "every change takes effect at once", "TYPE NAME OBJECT INCLINT");
         idle(
                 "RESET QMGR",
@@ -48,8 +42,6 @@ final class Controls {
         idle("CLEAR TOPICSTR", 8736, "no publication is retained", "CLRTYPE SCOPE");
         nothing("LSSTATUS", 8147, "Listener status not found.", NO_NETWORK);
         nothing("SVSTATUS", 8147, "Service status not found.", NO_PROGRAMS);
-        nothing("CLUSQMGR", 8147, "Cluster queue manager not found.", NO_NETWORK);
-        nothing("QCLUSTER", 8147, "Cluster queue not found.", NO_NETWORK);
         nothing("POLICY", 8147, "Policy not found.", "a space does not sign or encrypt messages");
     }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,9 +35,9 @@ final class Displays {
         for (ObjectType type : ObjectType.values()) {
             table.add("DISPLAY", type.name(), (object, parameters) -> objects(View.of(type), object, parameters));
         }
-        List<ObjectKind> queues =
-                Arrays.stream(ObjectKind.values()).filter(ObjectKind::isQueue).toList();
-        table.add("DISPLAY", "QUEUE", (object, parameters) -> objects(View.ofQueues(queues), object, parameters));
+        table.add("DISPLAY", "QUEUE", Displays::queues);
+        table.add("DISPLAY", "QCLUSTER", Displays::clusterQueues);
+        table.add("DISPLAY", "CLUSQMGR", Displays::clusterMembers);
         table.add("DISPLAY", "QMSTATUS", (object, parameters) -> objects(View.ofSpaceStatus(), object, parameters));
         table.add(
                 "DISPLAY",
@@ -68,6 +69,50 @@ final class Displays {
         parameters.ignore(kind.isQueue() ? new String[] {"CLUSINFO", "MONITOR"} : new String[0]);
         String pattern = Names.in(object, kind);
         return display.action(pattern, pattern, !pattern.endsWith("*"));
+    }
+
+    private static Action queues(Clause object, Parameters parameters) {
+        if (asksForClusterQueues(parameters)) {
+            return clusterQueues(object, parameters);
+        }
+        List<ObjectKind> queues =
+                Arrays.stream(ObjectKind.values()).filter(ObjectKind::isQueue).toList();
+        return objects(View.ofQueues(queues), object, parameters);
+    }
+
+    private static Action clusterMembers(Clause object, Parameters parameters) {
+        return ofCluster(ClusterDisplays.MEMBERS, ClusterDisplays::members, object, parameters);
+    }
+
+    private static boolean asksForClusterQueues(Parameters parameters) {
+        return parameters
+                .peek("TYPE")
+                .filter(clause -> clause.values().isPresent()
+                        && Commands.inFull(clause.value().text().strip()).equals("QCLUSTER"))
+                .isPresent();
+    }
+
+    private static Action clusterQueues(Clause object, Parameters parameters) {
+        parameters.ignore("CLUSINFO");
+        return ofCluster(ClusterDisplays.QUEUES, ClusterDisplays::queues, object, parameters);
+    }
+
+    private static Action ofCluster(
+            View view,
+            BiFunction<SpaceSession, String, Stream<Map<String, String>>> source,
+            Clause object,
+            Parameters parameters) {
+        String pattern = Names.in(object, ObjectKind.SPACE);
+        Displays display = new Displays(view, parameters);
+        display.takeChoices(!pattern.endsWith("*"));
+        return Action.answering(session -> {
+            List<Answer> answers = display.answers(source.apply(session, pattern));
+            if (answers.isEmpty()) {
+                throw Refusal.notFound(
+                        pattern, "This space knows of no match; a partial repository knows only what it has used");
+            }
+            return answers;
+        });
     }
 
     private static Action queueStatus(Clause object, Parameters parameters) {

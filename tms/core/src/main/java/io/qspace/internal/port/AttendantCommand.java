@@ -8,7 +8,8 @@ import io.qspace.api.Reason;
  *
  * @param <R> the result
  */
-public sealed interface AttendantCommand<R> extends Command<R> permits RefreshTls, ChannelCommand, ReplicaCommand {
+public sealed interface AttendantCommand<R> extends Command<R>
+        permits RefreshTls, ChannelCommand, ClusterCommand, ReplicaCommand {
     /** Returns the error for a space in which no attendant takes this command. */
     default QSpaceException unattended() {
         return new QSpaceException(

@@ -15,6 +15,8 @@ import java.util.Optional;
 public sealed interface Command<R>
         permits ChannelCommand.OnChannels,
                 ChannelCommand.PingChannel,
+                ClusterCommand.OnMembers,
+                ClusterCommand.InquireClusterQueues,
                 RefreshTls,
                 Command.OnQueue,
                 Command.OnSpace,

@@ -20,7 +20,6 @@ class NetworkAndSecurityTest {
                 "START LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) IGNSTATE(YES)",
                 "STOP LISTENER('NEVER.DEFINED')",
                 "START SERVICE(SYSTEM.AMQP.SERVICE)",
-                "SUSPEND QMGR CLUSTER(EAST)",
             })
     void saysThatItHasNoEffect(String command) {
         assertThat(console.ok(command)).containsOnlyOnce("Warning: ");
