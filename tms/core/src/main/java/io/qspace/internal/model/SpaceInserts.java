@@ -14,15 +14,24 @@ public final class SpaceInserts {
         return kind == ObjectKind.CHANNEL ? name.replace(SPACE_INSERT, "Q") : name;
     }
 
+    /** Tells whether a sender has yet to learn its name. It can then only ask who answers, and carries nothing. */
+    public static boolean isNameless(String channel) {
+        return channel.contains(SPACE_INSERT);
+    }
+
+    /** Returns the name that a channel has where it leads to this space. */
+    public static String toward(String space, String channel) {
+        return channel.replace(SPACE_INSERT, space);
+    }
+
     /** Gives a receiver its space's name. A sender keeps the insert, since it has yet to learn who answers. */
     public static Definition filledIn(Definition given, String space) {
-        if (given.kind() != ObjectKind.CHANNEL || !given.name().contains(SPACE_INSERT)) {
+        if (given.kind() != ObjectKind.CHANNEL || !isNameless(given.name())) {
             return given;
         }
         return switch (given.attributes().getOrDefault("CHLTYPE", "CLUSSDR")) {
             case "CLUSSDR" -> given;
-            case "CLUSRCVR" ->
-                new Definition(given.kind(), given.name().replace(SPACE_INSERT, space), given.attributes());
+            case "CLUSRCVR" -> new Definition(given.kind(), toward(space, given.name()), given.attributes());
             default ->
                 throw new QSpaceException(
                         Reason.INVALID_NAME,

@@ -6,7 +6,6 @@ import static io.qspace.internal.model.ClusterAttributes.CLWLUSEQ;
 import static io.qspace.internal.model.ClusterAttributes.REPOS;
 import static io.qspace.internal.model.ClusterAttributes.REPOSNL;
 import static io.qspace.internal.model.ClusterAttributes.SPACE_CLWLUSEQ;
-import static io.qspace.internal.model.ClusterAttributes.SPACE_INSERT;
 import static io.qspace.internal.model.ClusterAttributes.SUSPCLUS;
 import static java.util.stream.Collectors.toMap;
 
@@ -16,6 +15,7 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectAttributes;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.model.Subtypes;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.SpaceSession;
@@ -73,7 +73,7 @@ public final class Declarations {
     /** Tells whether a sender that was defined by hand is the one for a member's receiver. */
     public static boolean leadsTo(Definition sender, Profile member, Definition receiver) {
         return sender.name().equals(receiver.name())
-                || (sender.name().replace(SPACE_INSERT, member.space()).equals(receiver.name())
+                || (SpaceInserts.toward(member.space(), sender.name()).equals(receiver.name())
                         && member.offer().full());
     }
 

@@ -16,6 +16,7 @@ import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.SecurityAttributes.Check;
 import io.qspace.internal.model.SecurityAttributes.RuleType;
 import io.qspace.internal.model.SecurityAttributes.UserSource;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.model.Subtypes;
 import io.qspace.internal.model.TlsAttributes;
 import io.qspace.internal.port.Arrival;
@@ -49,7 +50,7 @@ final class NetworkAdmission {
         this.facts = facts;
         this.caller = caller;
         this.arrival = arrival;
-        this.channelName = channelOf(arrival);
+        this.channelName = SpaceInserts.toward(facts.name(), channelOf(arrival));
         this.subject = arrival.tls().flatMap(Arrival.Tls::subject);
         this.isClient = arrival.peerSpace().isEmpty();
         this.check = isClient ? policy.authentication().get(CHCKCLNT) : Check.OPTIONAL;

@@ -7,6 +7,7 @@ import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.ChannelType;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.port.ChannelCommand;
 import io.qspace.internal.port.ChannelPosition;
 import io.qspace.internal.port.ChannelStanding;
@@ -156,6 +157,12 @@ final class ChannelDesk {
     }
 
     private void requireStartable(ChannelSettings channel) {
+        if (SpaceInserts.isNameless(channel.name())) {
+            throw new QSpaceException(
+                    Reason.WRONG_OBJECT_TYPE,
+                    "Channel %s only finds a full repository, and runs under that one's name; see DISPLAY CLUSQMGR(*)"
+                            .formatted(channel.name()));
+        }
         if (channel.callsWhenStarted()) {
             channel.requireDialable();
         } else {

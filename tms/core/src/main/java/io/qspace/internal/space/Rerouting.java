@@ -8,6 +8,7 @@ import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Dock.DeadLetters;
 import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.StoredMessage;
+import io.qspace.internal.repository.Bulletin;
 import io.qspace.internal.space.Search.Found;
 import io.qspace.internal.state.Entries;
 import io.qspace.internal.state.Entry;
@@ -60,7 +61,7 @@ final class Rerouting {
             if (cargo == null) {
                 return false;
             }
-            consignment = Consignor.ofRerouting(engine, channel).forward(cargo);
+            consignment = consign(cargo);
         } catch (QSpaceException unreadable) {
             engine.guard.requireWorking();
             return false;
@@ -81,6 +82,15 @@ final class Rerouting {
                 engine.guard.run(() -> entries.offer(waiting.slot()));
             }
         }
+    }
+
+    private Consignment consign(Cargo cargo) {
+        Consignor consignor = Consignor.ofRerouting(engine, channel);
+        if (!cargo.transit().queue().equals(Bulletin.QUEUE)) {
+            return consignor.forward(cargo);
+        }
+        String why = "Channel " + channel + " is gone; a member that is reached another way is told everything again";
+        return consignor.refuse(cargo, new QSpaceException(Reason.UNKNOWN_SPACE, why));
     }
 
     private Optional<Cargo> movable(Entry entry) {

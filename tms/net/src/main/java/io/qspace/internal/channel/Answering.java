@@ -4,6 +4,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.ChannelType;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.net.Conversation;
 import io.qspace.internal.net.Guest;
 import io.qspace.internal.net.PeerCall;
@@ -62,6 +63,9 @@ final class Answering implements Conversation {
     private ChannelCall.Welcome greet(SpaceIdentity peer, ChannelSettings settings) {
         if (!arrival.peerSpace().orElse("").equals(peer.name())) {
             throw new IllegalArgumentException("a channel's peer has changed its name since it was admitted");
+        }
+        if (SpaceInserts.isNameless(arrival.channel())) {
+            throw new IllegalArgumentException("a channel's peer does not know the channel's name");
         }
         String address = arrival.address().getHostAddress();
         if (settings.type() == ChannelType.SDR) {

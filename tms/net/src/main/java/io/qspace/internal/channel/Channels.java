@@ -6,6 +6,7 @@ import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
+import io.qspace.internal.model.SpaceInserts;
 import io.qspace.internal.net.Conversation;
 import io.qspace.internal.net.Dialect;
 import io.qspace.internal.net.Guest;
@@ -133,7 +134,7 @@ public final class Channels implements Attendant {
 
     private Conversation answer(Guest guest) {
         Arrival arrival = guest.caller().arrival().orElseThrow();
-        return new Answering(named(arrival.channel()), guest, arrival);
+        return new Answering(named(SpaceInserts.toward(session.identity().name(), arrival.channel())), guest, arrival);
     }
 
     private synchronized Channel named(String name) {

@@ -1,5 +1,6 @@
 package io.qspace.internal.cluster;
 
+import io.qspace.internal.model.Definition;
 import io.qspace.internal.repository.Membership;
 import io.qspace.internal.repository.Profile;
 import java.util.ArrayList;
@@ -41,7 +42,10 @@ final class Mail {
     private void inform(Profile peer, boolean announced) {
         Profile was = earlier(peer);
         boolean full = after.self().offer().full();
-        boolean afresh = was == null || !was.hasEpochOf(peer) || !before.self().hasEpochOf(after.self());
+        boolean afresh = was == null
+                || !was.hasEpochOf(peer)
+                || hasLostAReceiver(was, peer)
+                || !before.self().hasEpochOf(after.self());
         boolean oneIsFull = full || before.self().offer().full() || peer.offer().full();
         if (oneIsFull && (afresh || !before.self().equals(after.self()))) {
             letters.add(new Letter(peer, after.self()));
@@ -67,8 +71,23 @@ final class Mail {
         if (was == null || old == null || !was.follows(old)) {
             return peer.follows(other);
         }
-        // What others want is of use only to a full repository.
-        return peer.offer().full() ? !other.equals(old) : !other.offer().equals(old.offer()) || !other.hasEpochOf(old);
+        return !other.equals(old) && (peer.offer().full() || !onlyWantsOther(old, other));
+    }
+
+    /** What others want is of use only to a full repository. */
+    private static boolean onlyWantsOther(Profile old, Profile later) {
+        return later.hasEpochOf(old)
+                && later.offer().equals(old.offer())
+                && !later.wants().equals(old.wants());
+    }
+
+    /** The letters that waited for that channel have gone with it. */
+    private static boolean hasLostAReceiver(Profile was, Profile peer) {
+        return !namesOfReceivers(peer).containsAll(namesOfReceivers(was));
+    }
+
+    private static List<String> namesOfReceivers(Profile profile) {
+        return profile.offer().receivers().stream().map(Definition::name).toList();
     }
 
     private @Nullable Profile earlier(Profile profile) {

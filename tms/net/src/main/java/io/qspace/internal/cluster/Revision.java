@@ -22,7 +22,7 @@ final class Revision {
     /** How many names that lead nowhere a partial repository goes on following. */
     static final int MOST_UNKNOWN_NAMES = 1000;
 
-    private final String cluster;
+    private final Membership before;
     private final long now;
     private final Map<String, Profile> others;
     private final Set<String> answered;
@@ -33,7 +33,7 @@ final class Revision {
     private Offer offer;
 
     Revision(Membership before, long now) {
-        this.cluster = before.cluster();
+        this.before = before;
         this.now = now;
         this.others = new HashMap<>(before.others());
         this.answered = new HashSet<>(before.answered());
@@ -57,6 +57,13 @@ final class Revision {
         offer = current;
         if (afresh || !identity.equals(self.owner())) {
             beginEpoch(identity, self.epoch());
+        }
+    }
+
+    /** Gives the space's profile a new version, from which those who follow it learn that it is running again. */
+    void renew() {
+        if (offer.isPresent()) {
+            self = self.revised(self.offer(), self.wants(), now);
         }
     }
 
@@ -103,6 +110,10 @@ final class Revision {
         others.computeIfPresent(space, (name, profile) -> profile.evicted());
     }
 
+    Membership before() {
+        return before;
+    }
+
     Membership result() {
         if (offer.full()) {
             wants.clear();
@@ -115,7 +126,7 @@ final class Revision {
         if (!offer.equals(self.offer()) || !wants.equals(self.wants())) {
             self = self.revised(offer, wants, now);
         }
-        return new Membership(cluster, self, others, answered);
+        return new Membership(before.cluster(), self, others, answered);
     }
 
     /** Returns the spaces that have sent their own profile, and so wait for an answer. */
@@ -179,6 +190,6 @@ final class Revision {
     }
 
     private void remark(String space, String text) {
-        remarks.add("Member " + space + " of cluster " + cluster + " " + text);
+        remarks.add("Member " + space + " of cluster " + before.cluster() + " " + text);
     }
 }

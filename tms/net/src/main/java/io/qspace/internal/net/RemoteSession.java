@@ -7,6 +7,7 @@ import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.ClusterCommand;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
@@ -34,6 +35,8 @@ final class RemoteSession implements SpaceSession {
             Command.Verify.class,
             Command.DescribeQueue.class,
             ObjectCommand.Inquire.class,
+            ClusterCommand.InquireClusterMembers.class,
+            ClusterCommand.InquireClusterQueues.class,
             MessageCommand.ListMessages.class,
             TopicCommand.Leave.class,
             Command.CreateTemporaryQueue.class,

@@ -209,6 +209,7 @@ class ExchangeTest {
             case 1 -> backups.put(member.name, member.membership);
             case 2 -> member.restore(backups.getOrDefault(member.name, member.membership));
             case 3, 4, 5, 6 -> member.revise(revision -> revision.want(Set.of(QUEUES.get(random.nextInt(4)))));
+            case 7 -> member.revise(Revision::renew);
             default ->
                 member.host(
                         QUEUES.stream().filter(any -> random.nextInt(3) == 0).toArray(String[]::new));
