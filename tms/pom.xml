@@ -16,6 +16,7 @@
   <modules>
     <module>core</module>
     <module>net</module>
+    <module>replica</module>
     <module>coordinator</module>
     <module>server</module>
   </modules>

@@ -22,6 +22,11 @@
       <artifactId>qspace-coordinator</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-replica</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -46,6 +51,13 @@
     <dependency>
       <groupId>io.qspace</groupId>
       <artifactId>qspace-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-replica</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
             BrowseCommand.class,
             TriggerMonitorCommand.class,
             TxCommand.class,
+            MembersCommand.class,
             AuditCommand.class,
             VerifyCommand.class,
             BackupCommand.class,

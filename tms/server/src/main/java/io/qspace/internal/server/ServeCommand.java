@@ -27,6 +27,9 @@ final class ServeCommand implements Callable<Integer> {
     @Mixin
     private ListenOptions listening = new ListenOptions();
 
+    @Mixin
+    private ReplicaOptions replica = new ReplicaOptions();
+
     @Option(
             names = "--config",
             paramLabel = "FILE",
@@ -46,6 +49,13 @@ final class ServeCommand implements Callable<Integer> {
             throw console.misuse("--classpath is for the classes of a configuration; add --config FILE");
         }
         Optional<Endpoint> wanted = listening.endpoint(console);
+        if (replica.areGiven()) {
+            if (config != null) {
+                throw console.misuse("A member runs no services; serve them from another process, as a further space");
+            }
+            replica.serve(directory, wanted);
+            return Program.DONE;
+        }
         SpaceUrl url = SpaceArgument.urlOf(directory);
         Server server = config == null ? Server.start(url) : Server.start(url, config, classpath);
         String where = wanted.map(server::listen)
