@@ -24,6 +24,7 @@ public sealed interface Command<R>
                 Command.ForceOutcome,
                 Command.ListBranches,
                 Command.Verify,
+                Measure,
                 AttendantCommand,
                 ReplicaCommand,
                 ObjectCommand.OnObject,

@@ -6,6 +6,7 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Authority;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.ObjectCommand.ObjectReports;
@@ -43,6 +44,10 @@ record CommandRules(Rights rights) {
                                 mayDisplay(inquire.kind(), each.definition().name()))
                         .toList())
                 : all;
+    }
+
+    Measure.Measures visibleIn(Measure.Measures all) {
+        return all.onlyFor(queue -> mayDisplay(ObjectKind.LOCAL_QUEUE, queue));
     }
 
     private void askWhatItNeeds(Command<?> command) {

@@ -10,6 +10,7 @@ import io.qspace.internal.port.Authority;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
@@ -83,6 +84,9 @@ final class GuardedSession implements SpaceSession {
         made.note(command, result);
         if (rules.isPresent() && command instanceof ObjectCommand.Inquire inquire) {
             return command.result(rules.get().visibleIn(inquire, inquire.result(result)));
+        }
+        if (rules.isPresent() && result instanceof Measure.Measures measures) {
+            return command.result(rules.get().visibleIn(measures));
         }
         return result;
     }

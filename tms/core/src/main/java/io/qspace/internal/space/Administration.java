@@ -6,6 +6,7 @@ import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.BranchStatus;
 import io.qspace.internal.port.Command.QueueStatus;
+import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
@@ -64,6 +65,9 @@ final class Administration {
         if (command instanceof Command.ListBranches) {
             return engine.guard.call(() -> new Command.Branches(
                     engine.branches.all().stream().map(this::report).toList()));
+        }
+        if (command instanceof Measure) {
+            return new Gauges(engine).measure();
         }
         if (command instanceof Command.Verify) {
             return new LiveFiles(engine).verify();

@@ -31,7 +31,13 @@ record Wakeups(Engine engine, BodyCache cache) implements StateListener {
 
     @Override
     public void depthChanged(QueueState queue, boolean rose) {
+        queue.tally().notePassage(rose);
         engine.alarms.depthChanged(queue, rose);
+    }
+
+    @Override
+    public void failed(QueueState queue, boolean parked) {
+        queue.tally().noteFailure(parked);
     }
 
     @Override

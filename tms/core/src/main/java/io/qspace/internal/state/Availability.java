@@ -49,6 +49,7 @@ final class Availability {
         if (rows.availableAt.get(slot) > now) {
             rows.mark(slot, DELAYED, true);
             delayed.add(slot);
+            rows.queue.get(slot).seniority().include(rows.bodyNumber(slot));
             rows.queue.get(slot).ready().groups().delayed(slot);
             listener.dueAt(rows.availableAt.get(slot));
         } else {
@@ -102,6 +103,11 @@ final class Availability {
                 expiring.size() == 0 ? Long.MAX_VALUE : rows.expiresAt.get(expiring.first()));
     }
 
+    /** Tells whether an entry is delayed, and not for a retry. */
+    boolean isScheduled(int slot) {
+        return rows.has(slot, DELAYED) && rows.attempts(slot).next() == 1;
+    }
+
     int[] delayedSlots() {
         return delayed.toArray();
     }
@@ -116,6 +122,7 @@ final class Availability {
         QueueState queue = rows.queue.get(slot);
         rows.mark(slot, READY, true);
         queue.ready().add(slot);
+        queue.seniority().include(rows.bodyNumber(slot));
         listener.ready(queue, slot);
     }
 }

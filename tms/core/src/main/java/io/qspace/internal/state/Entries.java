@@ -39,6 +39,9 @@ public final class Entries {
     /** An entry that was with application code when the process died. */
     public record Interrupted(Entry entry, boolean alone) {}
 
+    /** How far a search for a queue's oldest entry has come. */
+    public record Sighting(boolean ended, Optional<Entry> oldest) {}
+
     Entries(Bodies bodies, LongFunction<Optional<QueueState>> queues) {
         this.bodies = bodies;
         this.queues = queues;
@@ -118,6 +121,29 @@ public final class Entries {
                     .forEach(delayed::add);
         }
         return rows.merge(ready, delayed.toArray());
+    }
+
+    /**
+     * Goes on seeking the entry of a queue that was enqueued first, apart from those that their senders' delays hold
+     * back. All searches together pass each entry about once for each queue.
+     */
+    public Sighting seekOldest(QueueState queue, int steps) {
+        Seniority seniority = queue.seniority();
+        int slot = queue.depth() == 0 ? NONE : firstFrom(seniority.floor, 0);
+        for (int step = 0; slot != NONE; step++) {
+            long body = rows.bodyNumber(slot);
+            boolean advanced = body > seniority.floor;
+            seniority.floor = body;
+            if (rows.queue.get(slot) == queue && !availability.isScheduled(slot)) {
+                return new Sighting(true, Optional.of(describe(slot)));
+            }
+            if (step >= steps && advanced) {
+                return new Sighting(false, Optional.empty());
+            }
+            slot = firstFrom(body, rows.copy.get(slot) + 1);
+        }
+        seniority.floor = Long.MAX_VALUE;
+        return new Sighting(true, Optional.empty());
     }
 
     /** Keeps an entry from readers. */
@@ -241,6 +267,7 @@ public final class Entries {
 
     void retry(Change.Retry retry) {
         int slot = endAttempt(retry.entry());
+        listener.failed(rows.queue.get(slot), false);
         rows.setAttempts(slot, retry.attempts());
         rows.availableAt.set(slot, retry.availableAt());
         offer(slot);
@@ -248,6 +275,7 @@ public final class Entries {
 
     void park(Change.Park park, QueueState errorQueue) {
         int slot = endAttempt(park.entry());
+        listener.failed(rows.queue.get(slot), true);
         if (park.holdsGroup() && rows.awaitedOn.get(slot) == 0) {
             holdGroup(slot, rows.queue.get(slot).id());
         }

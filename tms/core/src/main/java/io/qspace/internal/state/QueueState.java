@@ -11,6 +11,7 @@ public final class QueueState {
     private final long id;
     private final Ready ready;
     private final Tally tally = new Tally();
+    private final Seniority seniority = new Seniority();
     private volatile QueueSettings settings;
     private volatile boolean ending;
     private boolean deleted;
@@ -43,6 +44,10 @@ public final class QueueState {
 
     public Tally tally() {
         return tally;
+    }
+
+    public Seniority seniority() {
+        return seniority;
     }
 
     public long depth() {

@@ -21,6 +21,9 @@ public interface StateListener {
 
     default void depthChanged(QueueState queue, boolean rose) {}
 
+    /** A delivery was undone, and its entry is put back or parked. */
+    default void failed(QueueState queue, boolean parked) {}
+
     /** An object is new, or its attributes have changed from these. */
     default void defined(long id, @Nullable Definition before) {}
 

@@ -1,6 +1,8 @@
 package io.qspace.internal.state;
 
-/** What one queue holds, and what unfinished units will add to it or have taken from it. */
+import io.qspace.internal.port.Measure.Flow;
+
+/** What one queue holds, what unfinished units will add to it or have taken from it, and what has passed through it. */
 public final class Tally {
     private static final int MQ_PRIORITIES = 10;
 
@@ -13,6 +15,10 @@ public final class Tally {
     private long persistentBytes;
     private long nonPersistentBytes;
     private long borrowedIds;
+    private long arrived;
+    private long left;
+    private long retried;
+    private long parked;
 
     /** Counts the committed messages. */
     public long depth() {
@@ -61,6 +67,26 @@ public final class Tally {
     /** Adds to the messages dequeued, or takes from them. */
     public void take(int messages) {
         taken += messages;
+    }
+
+    public Flow flow() {
+        return new Flow(arrived, left, retried, parked);
+    }
+
+    public void notePassage(boolean inward) {
+        if (inward) {
+            arrived++;
+        } else {
+            left++;
+        }
+    }
+
+    public void noteFailure(boolean parkedForIt) {
+        if (parkedForIt) {
+            parked++;
+        } else {
+            retried++;
+        }
     }
 
     void count(EntryRows rows, int slot, long bytes, int sign) {

@@ -9,6 +9,7 @@ import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.ClusterCommand;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
@@ -33,6 +34,7 @@ final class RemoteSession implements SpaceSession {
             Command.ListBranches.class,
             Command.DescribeSpace.class,
             Command.Verify.class,
+            Measure.class,
             Command.DescribeQueue.class,
             ObjectCommand.Inquire.class,
             ClusterCommand.InquireClusterMembers.class,
