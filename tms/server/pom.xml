@@ -50,6 +50,13 @@
     </dependency>
     <dependency>
       <groupId>io.qspace</groupId>
+      <artifactId>qspace-net</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qspace</groupId>
       <artifactId>qspace-core</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

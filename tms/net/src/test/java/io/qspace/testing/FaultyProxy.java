@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -52,6 +53,7 @@ public final class FaultyProxy implements AutoCloseable {
     private final Map<Direction, Long> bytesLeft = new HashMap<>();
     private final AtomicInteger cuts = new AtomicInteger();
     private final AtomicInteger calls = new AtomicInteger();
+    private volatile Consumer<Frame> watcher = call -> {};
     private volatile int serverPort;
     private volatile boolean refusing;
 
@@ -83,6 +85,11 @@ public final class FaultyProxy implements AutoCloseable {
     /** Sends new links elsewhere, such as to a server that has restarted on another port. */
     public void redirect(int port) {
         serverPort = port;
+    }
+
+    /** Shows each call to a watcher before it passes. The watcher may hold it up, or ask for a cut that it then meets. */
+    public void watch(Consumer<Frame> calls) {
+        watcher = calls;
     }
 
     /** Cuts every link now. */
@@ -163,6 +170,7 @@ public final class FaultyProxy implements AutoCloseable {
     /** Returns when to cut the link of a call that is about to pass, or null. */
     Moment cutFor(Frame call) {
         calls.incrementAndGet();
+        watcher.accept(call);
         for (CallCut cut : List.copyOf(callCuts)) {
             if (cut.call().test(call) && callCuts.remove(cut)) {
                 return cut.moment();
