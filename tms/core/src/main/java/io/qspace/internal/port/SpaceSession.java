@@ -56,6 +56,11 @@ public interface SpaceSession extends AutoCloseable {
         throw new UnsupportedOperationException("Channels run only in their space's process");
     }
 
+    /** The same for a requester that is to be sent a transmission queue's messages. */
+    default void requireMayCollect(String transmissionQueue) {
+        throw new UnsupportedOperationException("Channels run only in their space's process");
+    }
+
     /** Begins a local transaction. */
     UnitId begin();
 

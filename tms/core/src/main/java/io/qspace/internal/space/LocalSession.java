@@ -130,6 +130,11 @@ final class LocalSession implements SpaceSession {
     }
 
     @Override
+    public void requireMayCollect(String transmissionQueue) {
+        requireUsable();
+    }
+
+    @Override
     public UnitId begin() {
         return whileUsable(() -> {
             if (local != null || isInBranch()) {
