@@ -4,7 +4,7 @@
 
   wrap-xa-resource is off so that a delivery and the bean's own sends share one branch.
   tracking is off so that a connection can stay open from one transaction to the next.
-  WildFly recovers no pool that lacks a credential, though QSpace never reads it.
+  WildFly recovers no pool that lacks a credential, so each has one that stands for the factory's own.
 -->
 <ironjacamar>
   <transaction-support>XATransaction</transaction-support>

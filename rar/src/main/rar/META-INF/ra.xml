@@ -12,6 +12,15 @@
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
     <config-property>
+      <config-property-name>user</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
+    <config-property>
+      <config-property-name>password</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+      <config-property-confidential>true</config-property-confidential>
+    </config-property>
+    <config-property>
       <config-property-name>visibilityHoldMillis</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
@@ -25,6 +34,15 @@
         <config-property>
           <config-property-name>url</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
         </config-property>
         <config-property>
           <config-property-name>clientId</config-property-name>
@@ -43,6 +61,15 @@
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
         <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
+        <config-property>
           <config-property-name>clientId</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
@@ -58,6 +85,15 @@
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
         <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
+        </config-property>
+        <config-property>
           <config-property-name>clientId</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
@@ -71,6 +107,15 @@
         <config-property>
           <config-property-name>url</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>user</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
+        <config-property>
+          <config-property-name>password</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+          <config-property-confidential>true</config-property-confidential>
         </config-property>
         <connectionfactory-interface>io.qspace.api.QueueSpace</connectionfactory-interface>
         <connectionfactory-impl-class>io.qspace.internal.ra.BoundQueueSpace</connectionfactory-impl-class>

@@ -21,6 +21,7 @@ import jakarta.jms.XATopicConnectionFactory;
 import java.io.Serializable;
 import javax.naming.Reference;
 import javax.naming.Referenceable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Jakarta Messaging connection factory for Java SE: plain, queue, topic and XA in one. Thread-safe.
@@ -33,7 +34,8 @@ import javax.naming.Referenceable;
  * }</pre>
  *
  * <p>The first connection opens the space, which then stays open until the factory and all its connections are closed.
- * A space has no users, so a user name and password are accepted and not checked. The serialized form is the URL.
+ * A user name and password that are given to a method take the place of the URL's. The serialized form is the URL, with
+ * any password in it.
  */
 public final class QSpaceConnectionFactory
         implements ConnectionFactory,
@@ -62,32 +64,34 @@ public final class QSpaceConnectionFactory
 
     @Override
     public Connection createConnection() throws JMSException {
-        return connections.connection();
+        return connections.asInUrl().connection();
     }
 
     @Override
-    public Connection createConnection(String userName, String password) throws JMSException {
-        return createConnection();
+    public Connection createConnection(@Nullable String userName, @Nullable String password) throws JMSException {
+        return connections.as(userName, password).connection();
     }
 
     @Override
     public QueueConnection createQueueConnection() throws JMSException {
-        return connections.queueConnection();
+        return connections.asInUrl().queueConnection();
     }
 
     @Override
-    public QueueConnection createQueueConnection(String userName, String password) throws JMSException {
-        return createQueueConnection();
+    public QueueConnection createQueueConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connections.as(userName, password).queueConnection();
     }
 
     @Override
     public TopicConnection createTopicConnection() throws JMSException {
-        return connections.topicConnection();
+        return connections.asInUrl().topicConnection();
     }
 
     @Override
-    public TopicConnection createTopicConnection(String userName, String password) throws JMSException {
-        return createTopicConnection();
+    public TopicConnection createTopicConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connections.as(userName, password).topicConnection();
     }
 
     @Override
@@ -96,58 +100,60 @@ public final class QSpaceConnectionFactory
     }
 
     @Override
-    public JMSContext createContext(String userName, String password) {
-        return createContext();
+    public JMSContext createContext(@Nullable String userName, @Nullable String password) {
+        return createContext(userName, password, JMSContext.AUTO_ACKNOWLEDGE);
     }
 
     @Override
     public JMSContext createContext(int sessionMode) {
-        return connections.context(sessionMode);
+        return connections.asInUrl().context(sessionMode);
     }
 
     @Override
-    public JMSContext createContext(String userName, String password, int sessionMode) {
-        return createContext(sessionMode);
+    public JMSContext createContext(@Nullable String userName, @Nullable String password, int sessionMode) {
+        return connections.as(userName, password).context(sessionMode);
     }
 
     @Override
     public XAConnection createXAConnection() throws JMSException {
-        return connections.xaConnection();
+        return connections.asInUrl().xaConnection();
     }
 
     @Override
-    public XAConnection createXAConnection(String userName, String password) throws JMSException {
-        return createXAConnection();
+    public XAConnection createXAConnection(@Nullable String userName, @Nullable String password) throws JMSException {
+        return connections.as(userName, password).xaConnection();
     }
 
     @Override
     public XAQueueConnection createXAQueueConnection() throws JMSException {
-        return connections.xaQueueConnection();
+        return connections.asInUrl().xaQueueConnection();
     }
 
     @Override
-    public XAQueueConnection createXAQueueConnection(String userName, String password) throws JMSException {
-        return createXAQueueConnection();
+    public XAQueueConnection createXAQueueConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connections.as(userName, password).xaQueueConnection();
     }
 
     @Override
     public XATopicConnection createXATopicConnection() throws JMSException {
-        return connections.xaTopicConnection();
+        return connections.asInUrl().xaTopicConnection();
     }
 
     @Override
-    public XATopicConnection createXATopicConnection(String userName, String password) throws JMSException {
-        return createXATopicConnection();
+    public XATopicConnection createXATopicConnection(@Nullable String userName, @Nullable String password)
+            throws JMSException {
+        return connections.as(userName, password).xaTopicConnection();
     }
 
     @Override
     public XAJMSContext createXAContext() {
-        return connections.xaContext();
+        return connections.asInUrl().xaContext();
     }
 
     @Override
-    public XAJMSContext createXAContext(String userName, String password) {
-        return createXAContext();
+    public XAJMSContext createXAContext(@Nullable String userName, @Nullable String password) {
+        return connections.as(userName, password).xaContext();
     }
 
     /** Returns the URL, as {@link QSpaceObjectFactory} reads it. */
@@ -164,7 +170,7 @@ public final class QSpaceConnectionFactory
 
     @Override
     public String toString() {
-        return "QSpaceConnectionFactory[" + url + "]";
+        return "QSpaceConnectionFactory[" + connections + "]";
     }
 
     private Object readResolve() {

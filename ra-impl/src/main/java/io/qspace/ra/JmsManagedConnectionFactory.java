@@ -25,12 +25,6 @@ public final class JmsManagedConnectionFactory extends PooledFactory {
         return clientId;
     }
 
-    /** Takes what WildFly passes on from a definition, and does not use it: an embedded space trusts its JVM. */
-    public void setUser(@Nullable String user) {}
-
-    /** Is accepted and not used, like the {@linkplain #setUser user}. */
-    public void setPassword(@Nullable String password) {}
-
     @Override
     public Object createConnectionFactory(ConnectionManager pool) {
         return new BoundConnectionFactory(this, pool);

@@ -7,7 +7,7 @@ import io.qspace.internal.ra.PooledFactory;
 import jakarta.resource.spi.ConnectionManager;
 import java.util.function.Supplier;
 
-/** Defines a pool behind a {@link io.qspace.api.QueueSpace}. Its one property, {@code url}, defaults to the adapter's. */
+/** Defines a pool behind a {@link io.qspace.api.QueueSpace}. Its {@code url} defaults to the adapter's. */
 public final class NativeManagedConnectionFactory extends PooledFactory {
     private static final long serialVersionUID = 1L;
 

@@ -48,7 +48,9 @@ public final class QSpaceResourceAdapter extends Adapter {
         return other instanceof QSpaceResourceAdapter that
                 && Objects.equals(url, that.url)
                 && Objects.equals(visibilityHoldMillis, that.visibilityHoldMillis)
-                && Objects.equals(script, that.script);
+                && Objects.equals(script, that.script)
+                && Objects.equals(getUser(), that.getUser())
+                && Objects.equals(getPassword(), that.getPassword());
     }
 
     @Override

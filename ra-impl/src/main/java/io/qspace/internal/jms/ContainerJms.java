@@ -7,6 +7,7 @@ import io.qspace.internal.port.SpaceSession;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,10 @@ public final class ContainerJms {
 
     public static JMSException translate(QSpaceException failure) {
         return Errors.translate(failure);
+    }
+
+    public static JMSRuntimeException unchecked(JMSException failure) {
+        return Errors.unchecked(failure);
     }
 
     private record ContainerHost(Supplier<Link> link, Runnable onClose) implements Host {

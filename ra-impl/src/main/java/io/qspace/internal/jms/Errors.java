@@ -12,6 +12,8 @@ import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.InvalidSelectorRuntimeException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.JMSSecurityRuntimeException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.MessageNotWriteableException;
@@ -58,6 +60,7 @@ final class Errors {
                         failure.reasonCode() == UNKNOWN_REMOTE_SPACE
                                 ? new InvalidDestinationException(message, code)
                                 : new JMSException(message, code);
+                    case NOT_AUTHORIZED -> new JMSSecurityException(message, code);
                     case INVALID_SELECTOR -> new InvalidSelectorException(message, code);
                     case QUEUE_FULL, MESSAGE_TOO_LARGE, TRANSACTION_TOO_LARGE ->
                         new ResourceAllocationException(message, code);
@@ -78,6 +81,8 @@ final class Errors {
             return new InvalidDestinationRuntimeException(message, code, failure);
         } else if (failure instanceof InvalidSelectorException) {
             return new InvalidSelectorRuntimeException(message, code, failure);
+        } else if (failure instanceof JMSSecurityException) {
+            return new JMSSecurityRuntimeException(message, code, failure);
         } else if (failure instanceof MessageFormatException) {
             return new MessageFormatRuntimeException(message, code, failure);
         } else if (failure instanceof MessageNotWriteableException) {

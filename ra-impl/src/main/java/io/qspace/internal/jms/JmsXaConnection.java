@@ -33,7 +33,7 @@ final class JmsXaConnection extends JmsConnection implements XAQueueConnection, 
     }
 
     private JmsXaSession openXaSession(Domain domain) throws JMSException {
-        return add(() ->
-                new JmsXaSession(this, domain, new SessionResource(host.openLink(), host::reopenLink, stragglers)));
+        return add(() -> new JmsXaSession(
+                this, domain, new SessionResource(host.openLink(), host.visitor(), host::reopenLink, stragglers)));
     }
 }

@@ -26,6 +26,7 @@ final class SessionResource implements SpaceResource {
     }
 
     private final Link link;
+    private final String visitor;
     private final Supplier<Link> spareLinks;
     private final Stragglers stragglers;
     private final SpaceIdentity identity;
@@ -36,8 +37,9 @@ final class SessionResource implements SpaceResource {
     /** The session, the calls in progress and the associated branches. */
     private int users = 1;
 
-    SessionResource(Link link, Supplier<Link> spareLinks, Stragglers stragglers) {
+    SessionResource(Link link, String visitor, Supplier<Link> spareLinks, Stragglers stragglers) {
         this.link = link;
+        this.visitor = visitor;
         this.spareLinks = spareLinks;
         this.stragglers = stragglers;
         this.identity = link.session().identity();
@@ -50,6 +52,11 @@ final class SessionResource implements SpaceResource {
     /** Stops waiting for branches to be ended. Closing the link rolls back the one that is active on it. */
     void abandonBranches() {
         associated.forEach(this::release);
+    }
+
+    @Override
+    public String visitor() {
+        return visitor;
     }
 
     @Override

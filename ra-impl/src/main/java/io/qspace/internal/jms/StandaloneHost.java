@@ -23,6 +23,10 @@ final class StandaloneHost implements Host {
         }
     }
 
+    String visitor() {
+        return url.visitor();
+    }
+
     Link openLink() {
         return linkTo(space);
     }

@@ -31,36 +31,60 @@ public final class StandaloneJms implements AutoCloseable {
         }
     }
 
-    public Connection connection() throws JMSException {
-        return connectPlain(Domain.ANY);
+    /** Opens connections as one user. */
+    public final class Connector {
+        private final SpaceUrl signedOn;
+
+        private Connector(SpaceUrl signedOn) {
+            this.signedOn = signedOn;
+        }
+
+        public Connection connection() throws JMSException {
+            return connectPlain(signedOn, Domain.ANY);
+        }
+
+        public QueueConnection queueConnection() throws JMSException {
+            return connectPlain(signedOn, Domain.QUEUES);
+        }
+
+        public TopicConnection topicConnection() throws JMSException {
+            return connectPlain(signedOn, Domain.TOPICS);
+        }
+
+        public XAConnection xaConnection() throws JMSException {
+            return connectXa(signedOn, Domain.ANY);
+        }
+
+        public XAQueueConnection xaQueueConnection() throws JMSException {
+            return connectXa(signedOn, Domain.QUEUES);
+        }
+
+        public XATopicConnection xaTopicConnection() throws JMSException {
+            return connectXa(signedOn, Domain.TOPICS);
+        }
+
+        public JMSContext context(int sessionMode) {
+            return JmsContext.over(Errors.callUnchecked(() -> connectPlain(signedOn, Domain.ANY)), sessionMode);
+        }
+
+        public XAJMSContext xaContext() {
+            return new JmsXaContext(Errors.callUnchecked(() -> connectXa(signedOn, Domain.ANY)));
+        }
     }
 
-    public QueueConnection queueConnection() throws JMSException {
-        return connectPlain(Domain.QUEUES);
+    public Connector asInUrl() {
+        return new Connector(url);
     }
 
-    public TopicConnection topicConnection() throws JMSException {
-        return connectPlain(Domain.TOPICS);
+    /** A blank user is the URL's. */
+    public Connector as(@Nullable String user, @Nullable String password) {
+        return new Connector(url.as(user, password));
     }
 
-    public XAConnection xaConnection() throws JMSException {
-        return connectXa(Domain.ANY);
-    }
-
-    public XAQueueConnection xaQueueConnection() throws JMSException {
-        return connectXa(Domain.QUEUES);
-    }
-
-    public XATopicConnection xaTopicConnection() throws JMSException {
-        return connectXa(Domain.TOPICS);
-    }
-
-    public JMSContext context(int sessionMode) {
-        return JmsContext.over(Errors.callUnchecked(() -> connectPlain(Domain.ANY)), sessionMode);
-    }
-
-    public XAJMSContext xaContext() {
-        return new JmsXaContext(Errors.callUnchecked(() -> connectXa(Domain.ANY)));
+    /** Returns the URL without its password. */
+    @Override
+    public String toString() {
+        return url.toString();
     }
 
     @Override
@@ -72,19 +96,20 @@ public final class StandaloneJms implements AutoCloseable {
         }
     }
 
-    private JmsConnection connectPlain(Domain domain) throws JMSException {
-        return connect(host -> new JmsConnection(host, domain));
+    private JmsConnection connectPlain(SpaceUrl signedOn, Domain domain) throws JMSException {
+        return connect(signedOn, host -> new JmsConnection(host, domain));
     }
 
-    private JmsXaConnection connectXa(Domain domain) throws JMSException {
-        return connect(host -> new JmsXaConnection(host, domain, stragglers));
+    private JmsXaConnection connectXa(SpaceUrl signedOn, Domain domain) throws JMSException {
+        return connect(signedOn, host -> new JmsXaConnection(host, domain, stragglers));
     }
 
-    private <C extends JmsConnection> C connect(Function<StandaloneHost, C> kind) throws JMSException {
+    private <C extends JmsConnection> C connect(SpaceUrl signedOn, Function<StandaloneHost, C> kind)
+            throws JMSException {
         C connection;
         try {
             holdSpace();
-            connection = kind.apply(new StandaloneHost(url));
+            connection = kind.apply(new StandaloneHost(signedOn));
         } catch (QSpaceException e) {
             throw Errors.translate(e);
         }

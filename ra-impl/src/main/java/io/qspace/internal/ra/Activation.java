@@ -37,8 +37,7 @@ final class Activation implements Host {
         this.endpoints = endpoints;
         this.spec = spec;
         this.plan = new Planner(spec).plan(consumer(endpoints), endpoints.getEndpointClass());
-        this.url =
-                new Planner(spec).ownSpace().orElseGet(() -> adapter.settings().url());
+        this.url = new Planner(spec).space(adapter);
         this.method = BeanEndpoint.method(plan.role());
         this.transacted = endpoints.isDeliveryTransacted(method);
         this.loop = new DeliveryLoop(plan, this, GATE);

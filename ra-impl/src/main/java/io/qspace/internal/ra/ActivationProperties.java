@@ -9,7 +9,7 @@ import jakarta.resource.spi.ResourceAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** A message-driven bean's activation properties, as the deployer wrote them. {@link Planner} gives them meaning. */
-public abstract class ActivationProperties implements ActivationSpec {
+public abstract class ActivationProperties extends SignOnProperties implements ActivationSpec {
     private final Role role;
     private @Nullable ResourceAdapter adapter;
 

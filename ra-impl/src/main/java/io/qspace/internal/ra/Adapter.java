@@ -27,7 +27,7 @@ import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
 /** A resource adapter's life: its settings, its spaces and its activations. Thread-safe. */
-public abstract class Adapter implements ResourceAdapter {
+public abstract class Adapter extends SignOnProperties implements ResourceAdapter {
     static final System.Logger LOG = System.getLogger(Adapter.class.getName());
 
     /** The running instances of this deployment, oldest first. */
@@ -117,7 +117,7 @@ public abstract class Adapter implements ResourceAdapter {
         activations.stream().filter(each -> each.isFor(endpoints, spec)).forEach(this::deactivate);
     }
 
-    /** Returns a resource for each space that these specs read. They hold nothing open, since nobody closes them. */
+    /** Returns a resource for each space and user of these specs. They hold nothing open, since nobody closes them. */
     @Override
     public XAResource[] getXAResources(ActivationSpec @Nullable [] specs) throws ResourceException {
         Map<String, XAResource> bySpace = new LinkedHashMap<>();
@@ -125,7 +125,9 @@ public abstract class Adapter implements ResourceAdapter {
             for (ActivationSpec spec : specs == null ? new ActivationSpec[0] : specs) {
                 if (spec instanceof ActivationProperties properties) {
                     SpaceUrl url = spaceOf(properties);
-                    bySpace.putIfAbsent(url.location(), ContainerResource.over(new LinkSlot(this, url, null)));
+                    bySpace.putIfAbsent(
+                            url.location() + " " + url.visitor(),
+                            ContainerResource.over(new LinkSlot(this, url, null)));
                 }
             }
         } catch (QSpaceException e) {
@@ -170,6 +172,7 @@ public abstract class Adapter implements ResourceAdapter {
                 ? now.settings()
                 : Settings.resolve(
                         getUrl(),
+                        signOn(),
                         getVisibilityHoldMillis(),
                         getScript(),
                         RUNNING.stream().findFirst().map(Running::settings));
@@ -202,8 +205,7 @@ public abstract class Adapter implements ResourceAdapter {
                 .filter(each -> each.spec() == spec)
                 .findAny()
                 .map(Activation::url)
-                .orElseGet(() ->
-                        new Planner(spec).ownSpace().orElseGet(() -> settings().url()));
+                .orElseGet(() -> new Planner(spec).space(this));
     }
 
     private void deactivate(Activation activation) {

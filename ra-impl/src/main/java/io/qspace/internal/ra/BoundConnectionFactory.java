@@ -5,14 +5,13 @@ import io.qspace.internal.jms.ContainerJms;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicConnectionFactory;
 import jakarta.resource.spi.ConnectionManager;
 
-/** The Jakarta Messaging factory in a container. An embedded space trusts its JVM, so credentials are not used. */
+/** The Jakarta Messaging factory in a container. */
 public final class BoundConnectionFactory extends BoundFactory
         implements QueueConnectionFactory, TopicConnectionFactory {
     private static final long serialVersionUID = 1L;
@@ -23,16 +22,12 @@ public final class BoundConnectionFactory extends BoundFactory
 
     @Override
     public QueueConnection createQueueConnection() throws JMSException {
-        try {
-            return (QueueConnection) allocate();
-        } catch (QSpaceException e) {
-            throw ContainerJms.translate(e);
-        }
+        return connect(SignOn.NONE);
     }
 
     @Override
     public QueueConnection createQueueConnection(String user, String password) throws JMSException {
-        return createQueueConnection();
+        return connect(SignOn.of(user, password));
     }
 
     @Override
@@ -42,7 +37,7 @@ public final class BoundConnectionFactory extends BoundFactory
 
     @Override
     public TopicConnection createTopicConnection(String user, String password) throws JMSException {
-        return createTopicConnection();
+        return (TopicConnection) createConnection(user, password);
     }
 
     @Override
@@ -52,7 +47,7 @@ public final class BoundConnectionFactory extends BoundFactory
 
     @Override
     public Connection createConnection(String user, String password) throws JMSException {
-        return createQueueConnection();
+        return createQueueConnection(user, password);
     }
 
     @Override
@@ -62,20 +57,32 @@ public final class BoundConnectionFactory extends BoundFactory
 
     @Override
     public JMSContext createContext(String user, String password) {
-        return createContext();
+        return createContext(user, password, JMSContext.AUTO_ACKNOWLEDGE);
     }
 
     @Override
     public JMSContext createContext(String user, String password, int sessionMode) {
-        return createContext(sessionMode);
+        return context(SignOn.of(user, password), sessionMode);
     }
 
     @Override
     public JMSContext createContext(int sessionMode) {
+        return context(SignOn.NONE, sessionMode);
+    }
+
+    private QueueConnection connect(SignOn signOn) throws JMSException {
         try {
-            return ContainerJms.context(createConnection(), sessionMode);
+            return (QueueConnection) allocate(signOn);
+        } catch (QSpaceException e) {
+            throw ContainerJms.translate(e);
+        }
+    }
+
+    private JMSContext context(SignOn signOn, int sessionMode) {
+        try {
+            return ContainerJms.context(connect(signOn), sessionMode);
         } catch (JMSException e) {
-            throw new JMSRuntimeException(e.getMessage(), e.getErrorCode(), e);
+            throw ContainerJms.unchecked(e);
         }
     }
 }

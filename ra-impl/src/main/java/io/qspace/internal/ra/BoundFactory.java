@@ -43,11 +43,11 @@ abstract class BoundFactory implements Referenceable, Serializable {
         return factory.clientId();
     }
 
-    final Object allocate() {
+    final Object allocate(SignOn signOn) {
         SpaceUrl url = spaceUrl();
         factory.adapter().spaces().requireOpen(url);
         try {
-            return pool.allocateConnection(factory, null);
+            return pool.allocateConnection(factory, signOn);
         } catch (ResourceException e) {
             throw explain(e, url);
         }
@@ -56,7 +56,8 @@ abstract class BoundFactory implements Referenceable, Serializable {
     private QSpaceException explain(ResourceException refusal, SpaceUrl url) {
         for (Throwable cause : Faults.chain(refusal)) {
             if (cause instanceof QSpaceException ours) {
-                return new QSpaceException(ours.reason(), String.valueOf(ours.getMessage()), refusal);
+                return new QSpaceException(
+                        ours.reason(), ours.reasonCode(), String.valueOf(ours.getMessage()), refusal);
             }
         }
         boolean doomed = factory.adapter().isTransactionDoomed();

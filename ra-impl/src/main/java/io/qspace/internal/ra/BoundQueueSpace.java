@@ -14,6 +14,6 @@ public final class BoundQueueSpace extends BoundFactory implements QueueSpace {
 
     @Override
     public Queues connect() {
-        return (Queues) allocate();
+        return (Queues) allocate(SignOn.NONE);
     }
 }

@@ -68,6 +68,11 @@ class ContainerResource implements SpaceResource {
     }
 
     @Override
+    public String visitor() {
+        return slot.url().visitor();
+    }
+
+    @Override
     public SpaceIdentity identity() {
         Link own = slot.peek();
         if (own != null) {

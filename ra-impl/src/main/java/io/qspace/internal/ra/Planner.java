@@ -57,9 +57,12 @@ final class Planner {
         return new DeliveryPlan(consumer, spec.role(), address.target(), match(), concurrency(), settings);
     }
 
-    /** Returns the space of the factory that {@code connectionFactoryLookup} names. */
-    Optional<SpaceUrl> ownSpace() {
-        return Lookups.factory(spec).map(BoundFactory::spaceUrl);
+    /** Returns the space of the factory that {@code connectionFactoryLookup} names, or else the adapter's. */
+    SpaceUrl space(Adapter adapter) {
+        return spec.signOn()
+                .applyTo(Lookups.factory(spec)
+                        .map(BoundFactory::spaceUrl)
+                        .orElseGet(() -> adapter.settings().url()));
     }
 
     private Match match() {

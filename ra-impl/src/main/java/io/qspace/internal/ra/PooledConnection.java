@@ -3,6 +3,7 @@ package io.qspace.internal.ra;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.port.SpaceUrl;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.ConnectionEvent;
 import jakarta.resource.spi.ConnectionEventListener;
@@ -35,14 +36,26 @@ final class PooledConnection implements ManagedConnection {
         this.resource = ContainerResource.over(slot);
     }
 
+    static ResourceException refusal(QSpaceException cause) {
+        return cause.reason() == Reason.NOT_AUTHORIZED
+                ? new jakarta.resource.spi.SecurityException(cause.getMessage(), cause)
+                : new ResourceException(cause.getMessage(), cause);
+    }
+
     @Override
     public Object getConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo info)
             throws ResourceException {
         try {
+            if (!isFor(factory.urlFor(subject, info))) {
+                throw new QSpaceException(
+                        Reason.NOT_AUTHORIZED,
+                        "The pool offers a connection that has other credentials; use a pool for each user,"
+                                + " or in WildFly set its security-application to true");
+            }
             slot.get();
             return factory.leases().grant(this, factory::newHandle);
         } catch (QSpaceException e) {
-            throw new ResourceException(e.getMessage(), e);
+            throw refusal(e);
         }
     }
 
@@ -107,7 +120,7 @@ final class PooledConnection implements ManagedConnection {
 
     @Override
     public ManagedConnectionMetaData getMetaData() {
-        return new Product();
+        return new Product(slot.url().caller().user());
     }
 
     @Override
@@ -122,6 +135,10 @@ final class PooledConnection implements ManagedConnection {
 
     boolean belongsTo(PooledFactory other) {
         return factory.equals(other);
+    }
+
+    boolean isFor(SpaceUrl url) {
+        return slot.url().user().equals(url.user()) && slot.url().password().equals(url.password());
     }
 
     boolean isBroken() {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and vets the connections of one pool. A subclass chooses the facade that applications see. */
 @SuppressWarnings("rawtypes") // The Connectors API has raw sets.
-public abstract class PooledFactory
+public abstract class PooledFactory extends SignOnProperties
         implements ManagedConnectionFactory, ValidatingManagedConnectionFactory, ResourceAdapterAssociation {
     private static final long serialVersionUID = 1L;
 
@@ -67,18 +67,30 @@ public abstract class PooledFactory
         throw new NotSupportedException("Outside a container, use QSpaceConnectionFactory or QueueSpaceClient");
     }
 
+    /** Connects at once for an application, which must hear of a refusal. Recovery gives no {@code info}, and waits. */
     @Override
     public ManagedConnection createManagedConnection(@Nullable Subject subject, @Nullable ConnectionRequestInfo info)
             throws ResourceException {
-        SpaceUrl checked = checkedUrl();
-        return new PooledConnection(this, new LinkSlot(adapter(), checked, null));
+        SpaceUrl wanted = urlFor(subject, info);
+        try {
+            return new PooledConnection(
+                    this,
+                    new LinkSlot(
+                            adapter(), wanted, info == null ? null : adapter().openLink(wanted)));
+        } catch (QSpaceException e) {
+            throw PooledConnection.refusal(e);
+        }
     }
 
     @Override
     public @Nullable ManagedConnection matchManagedConnections(
-            Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo info) {
+            Set candidates, @Nullable Subject subject, @Nullable ConnectionRequestInfo info) throws ResourceException {
+        SpaceUrl wanted = urlFor(subject, info);
         for (Object candidate : candidates) {
-            if (candidate instanceof PooledConnection pooled && pooled.belongsTo(this) && !pooled.isBroken()) {
+            if (candidate instanceof PooledConnection pooled
+                    && pooled.belongsTo(this)
+                    && pooled.isFor(wanted)
+                    && !pooled.isBroken()) {
                 return pooled;
             }
         }
@@ -112,6 +124,7 @@ public abstract class PooledFactory
         return other != null
                 && getClass() == other.getClass()
                 && Objects.equals(url, ((PooledFactory) other).url)
+                && signOn().equals(((PooledFactory) other).signOn())
                 && Objects.equals(adapter, ((PooledFactory) other).adapter);
     }
 
@@ -121,9 +134,13 @@ public abstract class PooledFactory
     }
 
     SpaceUrl spaceUrl() {
-        return Values.given(url)
+        return signOn().applyTo(Values.given(url)
                 .map(SpaceUrl::parse)
-                .orElseGet(() -> adapter().settings().url());
+                .orElseGet(() -> adapter().settings().url()));
+    }
+
+    SpaceUrl urlFor(@Nullable Subject subject, @Nullable ConnectionRequestInfo info) throws ResourceException {
+        return SignOn.of(this, subject, info).applyTo(checkedUrl());
     }
 
     Adapter adapter() {

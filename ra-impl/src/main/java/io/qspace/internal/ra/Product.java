@@ -4,7 +4,7 @@ import jakarta.resource.spi.ManagedConnectionMetaData;
 import java.util.Objects;
 
 /** What the container is told about the resource manager. */
-final class Product implements ManagedConnectionMetaData {
+record Product(String user) implements ManagedConnectionMetaData {
     static final String NAME = "QSpace";
     static final String VERSION =
             Objects.requireNonNullElse(Product.class.getPackage().getImplementationVersion(), "unknown");
@@ -26,6 +26,6 @@ final class Product implements ManagedConnectionMetaData {
 
     @Override
     public String getUserName() {
-        return System.getProperty("user.name", "");
+        return user;
     }
 }

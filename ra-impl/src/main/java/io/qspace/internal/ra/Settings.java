@@ -16,12 +16,16 @@ record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script) 
      * it the deployer's properties. Left to the defaults, it would quietly use a different space.
      */
     static Settings resolve(
-            @Nullable String url, @Nullable String holdMillis, @Nullable String script, Optional<Settings> other) {
+            @Nullable String url,
+            SignOn signOn,
+            @Nullable String holdMillis,
+            @Nullable String script,
+            Optional<Settings> other) {
         return new Settings(
-                Values.given(url)
+                signOn.applyTo(Values.given(url)
                         .map(SpaceUrl::parse)
                         .or(() -> other.map(Settings::url))
-                        .orElseGet(Settings::defaultUrl),
+                        .orElseGet(Settings::defaultUrl)),
                 Values.given(holdMillis)
                         .map(Settings::hold)
                         .or(() -> other.map(Settings::visibilityHold))

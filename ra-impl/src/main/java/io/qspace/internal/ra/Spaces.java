@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,25 +31,12 @@ final class Spaces {
     private State state = State.NEW;
 
     SpaceSession openSession(SpaceUrl url) {
-        Space known = known(url);
-        if (known != null) {
-            return known.openSession();
-        }
-        Space opened = Space.open(url);
-        try {
-            return opened.openSession();
-        } finally {
-            if (!keep(url, opened)) {
-                opened.close();
-            }
-        }
+        return with(url, space -> space.openSession(url.caller()));
     }
 
     /** Throws the real reason why a space will not open, which a container's pool would bury. */
     void requireOpen(SpaceUrl url) {
-        if (known(url) == null) {
-            openSession(url).close();
-        }
+        Space unused = with(url, Function.identity());
     }
 
     /** Waits before another try, and tells whether the adapter still runs. */
@@ -69,6 +57,23 @@ final class Spaces {
             notifyAll();
         }
         holds.forEach(Space::close);
+    }
+
+    /** All users share one hold, so that wrong passwords leave nothing behind. */
+    private <R> R with(SpaceUrl signedOn, Function<Space, R> use) {
+        SpaceUrl url = signedOn.anonymous();
+        Space known = known(url);
+        if (known != null) {
+            return use.apply(known);
+        }
+        Space opened = Space.open(url);
+        try {
+            return use.apply(opened);
+        } finally {
+            if (!keep(url, opened)) {
+                opened.close();
+            }
+        }
     }
 
     private synchronized @Nullable Space known(SpaceUrl url) {

@@ -178,7 +178,12 @@ public final class Coordinator implements AutoCloseable {
 
         /** Adds the space at a URL such as {@code qspace:file:DIR}, under a name of the caller's choice. */
         public Builder space(String name, String url) {
-            spaces.put(unused(name, spaces, "space"), SpaceUrl.parse(url));
+            return space(name, url, "", "");
+        }
+
+        /** Adds a space that work and recovery use as this user, in place of any that the URL names. */
+        public Builder space(String name, String url, String user, String password) {
+            spaces.put(unused(name, spaces, "space"), SpaceUrl.parse(url).as(user, password));
             return this;
         }
 

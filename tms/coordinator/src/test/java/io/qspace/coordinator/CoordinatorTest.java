@@ -11,6 +11,9 @@ import io.qspace.api.Envelope;
 import io.qspace.api.QueueSpace;
 import io.qspace.api.Queues;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.Definition;
+import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.port.ObjectCommand;
 import io.qspace.testing.Spaces;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
@@ -20,6 +23,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -191,6 +196,41 @@ class CoordinatorTest {
             assertThat(warnings.seen()).singleElement().asString().contains("cannot reach space west");
         }
         assertBothHold("kept");
+    }
+
+    @Test
+    void workAndRecoveryUseASecuredSpaceAsTheGivenUser() {
+        coordinator.close();
+        define(ObjectKind.USER, "ops", Map.of("PASSWORD", "hunter2", "GROUPS", "mqm"));
+        define(
+                ObjectKind.AUTHENTICATION,
+                "SYSTEM.DEFAULT.AUTHINFO.IDPWOS",
+                Map.of("AUTHTYPE", "IDPWOS", "CHCKLOCL", "REQUIRED"));
+
+        try (var warnings = new Warnings()) {
+            coordinator =
+                    site.empty().space("east", site.east(), "ops", "hunter3").start();
+            assertRefused(Reason.NOT_AUTHORIZED, () -> Site.send(coordinator, "east", "refused"));
+            coordinator.close();
+            coordinator = site.empty()
+                    .space("east", site.east(), "ops", "hunter2")
+                    .space("west", site.west())
+                    .start();
+            coordinator.run(() -> sendToBoth(coordinator, "kept"));
+
+            assertThat(warnings.seen())
+                    .singleElement()
+                    .asString()
+                    .contains("space east")
+                    .doesNotContain("hunter");
+        }
+        assertThat(Spaces.texts(site.east() + "&user=ops&password=hunter2", "OUT"))
+                .containsExactly("kept");
+    }
+
+    private void define(ObjectKind kind, String name, Map<String, String> attributes) {
+        Spaces.administer(
+                site.east(), new ObjectCommand.Define(new Definition(kind, name, attributes), Optional.empty(), true));
     }
 
     @Test

@@ -36,6 +36,11 @@ public final class QueueSpaceClient implements QueueSpace, AutoCloseable {
         return new QueueSpaceClient(SpaceUrl.parse(url));
     }
 
+    /** Opens a space whose connections are this user's. A wrong password is refused by {@link #connect}. */
+    public static QueueSpaceClient open(String url, String user, String password) {
+        return new QueueSpaceClient(SpaceUrl.parse(url).as(user, password));
+    }
+
     @Override
     public Queues connect() {
         Link link = new Link(space.openSession(), url.transactionTimeout(), VisibilityHold.NONE);

@@ -7,8 +7,16 @@ import javax.transaction.xa.XAResource;
 public interface SpaceResource extends XAResource {
     SpaceIdentity identity();
 
+    /** Returns the {@linkplain io.qspace.internal.port.SpaceUrl#visitor visitor} that the resource's session is for. */
+    default String visitor() {
+        return "";
+    }
+
+    /** A branch is its starter's, so two users in one transaction must have one each. */
     @Override
     default boolean isSameRM(XAResource other) {
-        return other instanceof SpaceResource that && identity().equals(that.identity());
+        return other instanceof SpaceResource that
+                && identity().equals(that.identity())
+                && visitor().equals(that.visitor());
     }
 }

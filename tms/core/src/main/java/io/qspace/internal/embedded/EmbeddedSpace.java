@@ -37,6 +37,11 @@ final class EmbeddedSpace implements Space {
     }
 
     @Override
+    public SpaceSession openSession() {
+        return openSession(url.caller());
+    }
+
+    @Override
     public SpaceSession openSession(Caller caller) {
         if (closed.get()) {
             throw new QSpaceException(Reason.CLOSED, "Space " + identity.name() + " was closed; open it again");

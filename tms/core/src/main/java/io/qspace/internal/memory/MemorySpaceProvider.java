@@ -31,6 +31,11 @@ public final class MemorySpaceProvider implements SpaceProvider {
             }
 
             @Override
+            public SpaceSession openSession() {
+                return openSession(url.caller());
+            }
+
+            @Override
             public SpaceSession openSession(Caller caller) {
                 if (closed) {
                     throw new QSpaceException(Reason.CLOSED, "The client of " + url + " was closed; open another");

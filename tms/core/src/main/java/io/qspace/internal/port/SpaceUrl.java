@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +93,29 @@ public final class SpaceUrl {
 
     /** Returns this URL with an option added, unless it has that option already. */
     public SpaceUrl with(String option, String value) {
-        String added = (text.contains("?") ? "&" : "?") + option + "=" + URLEncoder.encode(value, UTF_8);
+        String added = (text.contains("?") ? "&" : "?") + option + "="
+                + URLEncoder.encode(value, UTF_8).replace("+", "%20");
         return options.containsKey(option) ? this : new SpaceUrl(text + added);
+    }
+
+    /** Returns this URL with other credentials, unless the user is null or blank. */
+    public SpaceUrl as(@Nullable String user, @Nullable String password) {
+        if (user == null || user.isBlank()) {
+            return this;
+        }
+        SpaceUrl named = anonymous().with(USER, user);
+        return password == null || password.isEmpty() ? named : named.with(PASSWORD, password);
+    }
+
+    /** Returns this URL with no user and no password. */
+    public SpaceUrl anonymous() {
+        if (user().isEmpty() && password().isEmpty()) {
+            return this;
+        }
+        String kept = Stream.of(text.substring(text.indexOf('?') + 1).split("&", -1))
+                .filter(option -> !option.startsWith(USER + "=") && !option.startsWith(PASSWORD + "="))
+                .collect(Collectors.joining("&"));
+        return new SpaceUrl(SCHEME + location + (kept.isEmpty() ? "" : "?" + kept));
     }
 
     /** Returns what stands between the scheme and the options, such as {@code file:/var/queues}. */
@@ -144,9 +166,22 @@ public final class SpaceUrl {
         return Optional.ofNullable(options.get(PASSWORD));
     }
 
-    /** Returns who connects when the application names no one. */
+    /** Returns who connects. A user with no password offers an empty one, or an embedded space would not check it. */
     public Caller caller() {
-        return new Caller(user().orElseGet(() -> Caller.ofThisProcess().user()), password(), Optional.empty());
+        return new Caller(
+                user().orElseGet(() -> Caller.ofThisProcess().user()),
+                password().or(() -> user().map(any -> "")),
+                Optional.empty());
+    }
+
+    /** Returns all that decides whom a session runs as, but the password. It is empty if the URL leaves that open. */
+    public String visitor() {
+        return Stream.of(
+                        user().map(name -> "user " + name),
+                        channel().map(name -> "channel " + name),
+                        tls.keys().map(path -> "keys " + path))
+                .flatMap(Optional::stream)
+                .collect(Collectors.joining(", "));
     }
 
     /** Returns the name of the server-connection channel. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Reason;
 import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,18 @@ class SpaceUrlTest {
         assertThat(url.mustExist()).isFalse();
         assertThat(url.clientId()).contains("a+b&c");
         assertThat(url.transactionTimeout()).isEqualTo(Duration.ofSeconds(5));
+    }
+
+    @Test
+    void credentialsOfAnyCharactersReplaceThoseInTheUrlAndAreNotShown() {
+        SpaceUrl given = SpaceUrl.parse("qspace://h:1?user=old&channel=C&password=older");
+        SpaceUrl changed = given.as("a b", "x&y=z +%?");
+
+        assertThat(changed.caller()).isEqualTo(new Caller("a b", Optional.of("x&y=z +%?"), Optional.empty()));
+        assertThat(changed).hasToString("qspace://h:1?channel=C&user=a%20b&password=***");
+        assertThat(given.as("app", null).caller().password()).contains("");
+        assertThat(given.as(" ", "any").text()).isEqualTo(given.text());
+        assertThat(given.anonymous().text()).isEqualTo("qspace://h:1?channel=C");
     }
 
     @ParameterizedTest

@@ -26,7 +26,7 @@ final class Console {
     }
 
     static void complain(CommandLine command, String line) {
-        command.getErr().println("qspace: " + printable(line));
+        command.getErr().println("qspace: " + printable(withoutPasswords(line)));
         command.getErr().flush();
     }
 
@@ -48,6 +48,10 @@ final class Console {
         }
     }
 
+    CommandSpec command() {
+        return command;
+    }
+
     Surroundings surroundings() {
         return Program.surroundingsOf(command);
     }
@@ -55,6 +59,11 @@ final class Console {
     /** Returns the error for a command line that parses but makes no sense. */
     CommandLine.ParameterException misuse(String problem) {
         return new CommandLine.ParameterException(command.commandLine(), printable(problem));
+    }
+
+    /** Masks a URL's password, wherever the URL was mistakenly given. */
+    static String withoutPasswords(String text) {
+        return text.replaceAll("(?<=[?&]password=)[^&\\s']+", "***");
     }
 
     static String printable(String text) {

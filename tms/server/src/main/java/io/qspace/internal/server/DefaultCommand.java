@@ -36,13 +36,14 @@ final class DefaultCommand implements Callable<Integer> {
         } else if (clear) {
             choice.clear();
         } else if (space != null) {
-            String name = SpaceArgument.use(SpaceArgument.urlOf(space), SpaceSession::identity)
+            String name = SpaceArgument.use(SpaceArgument.urlOf(space, console.command()), SpaceSession::identity)
                     .name();
             choice.set(space);
             console.println("Space " + name + " is the default wherever " + DefaultSpace.VARIABLE + " is not set");
         } else {
-            console.println(
-                    choice.get().orElseThrow(() -> new QSpaceException(Reason.UNKNOWN_SPACE, DefaultSpace.NONE)));
+            console.println(choice.get()
+                    .map(Console::withoutPasswords)
+                    .orElseThrow(() -> new QSpaceException(Reason.UNKNOWN_SPACE, DefaultSpace.NONE)));
         }
         return Program.DONE;
     }

@@ -1,6 +1,7 @@
 package io.qspace.internal.server;
 
 import io.qspace.internal.mqsc.ScriptText.Line;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.qmadmin.Dialogue;
 import io.qspace.internal.server.qmadmin.Qmadmin;
 import io.qspace.internal.server.tool.Text;
@@ -72,6 +73,11 @@ final class QmadminCommand implements Callable<Integer> {
         @Override
         public int rows() {
             return terminal.rows();
+        }
+
+        @Override
+        public SpaceUrl signOn(SpaceUrl url) {
+            return PasswordInput.signOn(url, console.surroundings());
         }
 
         @Override

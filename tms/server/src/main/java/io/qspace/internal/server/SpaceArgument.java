@@ -7,6 +7,7 @@ import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,17 +40,16 @@ final class SpaceArgument {
         return urlOf(space, command);
     }
 
-    /** Resolves what a command was given, if anything. */
+    /** Resolves what a command was given, if anything, and adds the credentials. */
     static SpaceUrl urlOf(@Nullable String space, CommandSpec command) {
-        if (space != null) {
-            return urlOf(space);
-        }
-        return urlOf(new DefaultSpace(Program.surroundingsOf(command))
-                .get()
-                .orElseThrow(() -> new ParameterException(command.commandLine(), DefaultSpace.NONE)));
+        Surroundings surroundings = Program.surroundingsOf(command);
+        String chosen = Optional.ofNullable(space)
+                .or(new DefaultSpace(surroundings)::get)
+                .orElseThrow(() -> new ParameterException(command.commandLine(), DefaultSpace.NONE));
+        return PasswordInput.signOn(urlOf(chosen), surroundings);
     }
 
-    static SpaceUrl urlOf(String space) {
+    private static SpaceUrl urlOf(String space) {
         return isUrl(space) ? SpaceUrl.parse(space) : urlOf(Path.of(space));
     }
 

@@ -50,7 +50,7 @@ final class VerifyCommand implements Callable<Integer> {
     /** Whoever has the space may be a tool, or an owner on its way out. To open it after them would write. */
     private Findings verifyInUse() throws IOException {
         return Attach.reachOr(
-                SpaceArgument.urlOf(directory),
+                PasswordInput.signOn(SpaceArgument.urlOf(directory), console.surroundings()),
                 () -> StoppedSpace.read(directory, VerifyCommand::verifyFiles),
                 VerifyCommand::askOwner);
     }

@@ -29,6 +29,7 @@ final class Shell {
         export("HOME", home);
         export("XDG_CONFIG_HOME", "");
         export("QSPACE", "");
+        export("QSPACE_USER", "");
         export("QMCONFIG", "");
     }
 

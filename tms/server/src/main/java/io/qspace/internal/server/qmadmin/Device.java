@@ -27,12 +27,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A directory with a subdirectory for each space. A space appears and disappears by one rename. */
-record Device(Path directory) {
+record Device(Path directory, UnaryOperator<SpaceUrl> signOn) {
     /** The directory need not exist yet. */
-    static Device at(Path given) throws IOException {
+    static Device at(Path given, UnaryOperator<SpaceUrl> signOn) throws IOException {
         Path directory = given.toAbsolutePath().normalize();
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw unusable(
@@ -45,7 +46,7 @@ record Device(Path directory) {
         } else if (directory.toString().contains("?")) {
             throw unusable(directory, "no URL could name its spaces; use a path with no ?");
         }
-        return new Device(directory);
+        return new Device(directory, signOn);
     }
 
     boolean has(String space) throws IOException {
@@ -68,7 +69,7 @@ record Device(Path directory) {
     }
 
     Attachment attach(String space) {
-        return new Attachment(urlOf(directory.resolve(space)));
+        return new Attachment(signOn.apply(urlOf(directory.resolve(space))));
     }
 
     void create(String space, Definition attributes) throws IOException {

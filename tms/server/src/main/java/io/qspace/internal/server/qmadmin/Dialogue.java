@@ -1,6 +1,7 @@
 package io.qspace.internal.server.qmadmin;
 
 import io.qspace.internal.mqsc.ScriptText.Line;
+import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -18,6 +19,11 @@ public interface Dialogue {
 
     /** Returns how many lines fit on the screen. */
     int rows();
+
+    /** Adds the credentials of whoever is typing to a space's URL. */
+    default SpaceUrl signOn(SpaceUrl url) {
+        return url;
+    }
 
     void print(String line);
 

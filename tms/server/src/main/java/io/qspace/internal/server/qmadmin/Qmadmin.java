@@ -44,7 +44,7 @@ public final class Qmadmin {
 
     /** Runs commands on a device until quit or the end of input, and returns how many failed. */
     public static int run(Path device, Dialogue dialogue) throws IOException {
-        return run(LANGUAGE, Device.at(device), dialogue);
+        return run(LANGUAGE, Device.at(device, dialogue::signOn), dialogue);
     }
 
     static int run(Language language, Device device, Dialogue dialogue) throws IOException {

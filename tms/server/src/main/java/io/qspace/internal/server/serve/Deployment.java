@@ -57,7 +57,7 @@ final class Deployment {
                 .orElse(FileSpaceProvider.directoryOf(served).resolve("transactions")));
         boolean autoCreate = config.take("autoCreate").map(Setting::flag).orElse(false);
         builder.space(
-                MAIN, served.with("autoCreate", String.valueOf(autoCreate)).toString());
+                MAIN, served.with("autoCreate", String.valueOf(autoCreate)).text());
         number("transactionTimeoutSeconds", 1, 86_400).map(Duration::ofSeconds).ifPresent(builder::transactionTimeout);
         number("recoveryIntervalMillis", 1, 86_400_000).map(Duration::ofMillis).ifPresent(builder::recoveryInterval);
         number("visibilityHoldMillis", 0, 86_400_000).map(Duration::ofMillis).ifPresent(builder::visibilityHold);
