@@ -98,6 +98,11 @@ final class GuardedSession implements SpaceSession {
     }
 
     @Override
+    public void requireMayCollect(String transmissionQueue) {
+        pass.check(rights -> new Destinations(rights).requireToRead(Authority.GET, transmissionQueue));
+    }
+
+    @Override
     public UnitId begin() {
         pass.requireStanding();
         return session.begin();

@@ -56,7 +56,7 @@ final class Answering implements Conversation {
             channel.reception.release(receiving);
         }
         if (serving != null) {
-            serving.close();
+            serving.abandon();
         }
     }
 
@@ -72,7 +72,7 @@ final class Answering implements Conversation {
             settings.requireDialable();
             channel.call(true);
         } else if (settings.type() == ChannelType.SVR) {
-            Rendezvous meeting = new Rendezvous(peer);
+            Rendezvous meeting = new Rendezvous(peer, () -> requireRightsFor(settings));
             channel.serve(meeting, address);
             requester = meeting;
         } else {
@@ -80,6 +80,13 @@ final class Answering implements Conversation {
                     settings, new Receiver.Visitor(peer, address, guest.session(), guest::hangUp));
         }
         return new ChannelCall.Welcome(settings.type() == ChannelType.SDR);
+    }
+
+    /** A server sends to whoever calls, where a sender calls back only at its own CONNAME. */
+    private void requireRightsFor(ChannelSettings settings) {
+        if (settings.type() == ChannelType.SVR) {
+            guest.session().requireMayCollect(settings.transmissionQueue());
+        }
     }
 
     private ChannelSettings settingsFor(ChannelType caller) {
@@ -92,6 +99,7 @@ final class Answering implements Conversation {
                                     settings.name(), guest.session().identity().name(), settings.type(), caller));
         }
         settings.requireWorkable();
+        requireRightsFor(settings);
         channel.requireNotStopped();
         return settings;
     }

@@ -113,6 +113,9 @@ final class Channel {
 
     synchronized void start(ChannelCommand.StartChannel order, String who) {
         ChannelSettings settings = settings();
+        if (settings.callsWhenStarted()) {
+            Dialer.requireAddresses(settings);
+        }
         dock.obey(order, settings, who);
         if (settings.callsWhenStarted()) {
             want(true);
@@ -263,7 +266,8 @@ final class Channel {
     }
 
     private void want(boolean now) {
-        wanted = true;
+        // A running channel has what was asked of it, and should still end after its DISCINT.
+        wanted = !(now && meter.isConnected());
         if (agent == null || now) {
             meter.forgive();
         }
@@ -272,8 +276,6 @@ final class Channel {
         } else if (now && !meter.isConnected()) {
             agent.halt.hurry();
         }
-        // A running channel has what was asked of it, and should still end after its DISCINT.
-        wanted = !(now && meter.isConnected());
     }
 
     private void employ(Agent.Errand errand) {

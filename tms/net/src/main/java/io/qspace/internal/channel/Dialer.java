@@ -17,6 +17,7 @@ import io.qspace.internal.port.SpaceSession;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Opens a space's outgoing connections, as each channel's definition says. Thread-safe. */
@@ -26,9 +27,14 @@ record Dialer(Sessions sessions, SpaceIdentity here) {
                 .formatted(settings.addresses(), cause.getMessage());
     }
 
-    PeerLink dial(ChannelSettings settings) throws IOException {
+    /** Returns where a channel calls, and throws if it cannot. */
+    static List<Endpoint> requireAddresses(ChannelSettings settings) {
         settings.requireDialable();
-        return PeerLink.dial(Endpoint.ofConnectionName(settings.addresses()).stream()
+        return Endpoint.ofConnectionName(settings.addresses());
+    }
+
+    PeerLink dial(ChannelSettings settings) throws IOException {
+        return PeerLink.dial(requireAddresses(settings).stream()
                 .map(endpoint -> new Dial(
                         endpoint,
                         settings.user(),
@@ -36,7 +42,7 @@ record Dialer(Sessions sessions, SpaceIdentity here) {
                         settings.name(),
                         Optional.of(here.name()),
                         settings.heartbeat(),
-                        shieldOf(settings)))
+                        Shield.ofChannel(sessions, settings.definition())))
                 .toList());
     }
 
@@ -45,7 +51,7 @@ record Dialer(Sessions sessions, SpaceIdentity here) {
         Arrival arrival = new Arrival(
                 settings.name(),
                 InetAddress.getByName(link.endpoint().host()),
-                Optional.empty(),
+                link.tls(),
                 Optional.of(link.identity().name()),
                 Instance.current());
         return sessions.open(new Caller("", Optional.empty(), Optional.of(arrival)), false);
@@ -75,13 +81,5 @@ record Dialer(Sessions sessions, SpaceIdentity here) {
     private static QSpaceException failedPing(ChannelSettings settings, String why, Exception cause) {
         return new QSpaceException(
                 Reason.UNKNOWN_SPACE, "Channel %s got no answer. %s".formatted(settings.name(), why), cause);
-    }
-
-    private Shield shieldOf(ChannelSettings settings) {
-        if (!settings.definition().attributes().getOrDefault("SSLCIPH", "").isEmpty()) {
-            throw new QSpaceException(
-                    Reason.INVALID_ARGUMENT, "Channel " + settings.name() + " cannot dial with TLS; remove SSLCIPH");
-        }
-        return Shield.NONE;
     }
 }

@@ -97,7 +97,8 @@ final class Errands {
     private void pull(ChannelSettings settings, Halt halt) throws IOException {
         channel.takeDemand();
         try (PeerLink link = dial(settings, halt);
-                Halt.Hook hangUp = halt.whenAsked(link::close)) {
+                Halt.Hook stopWaiting = halt.whenAsked(Thread.currentThread()::interrupt);
+                Halt.Hook hangUp = halt.whenForced(link::close)) {
             if (link.call(new ChannelCall.Hello(settings.type(), dialer.here())).callsBack()) {
                 return;
             }
@@ -119,11 +120,25 @@ final class Errands {
         Request request = link.call(new ChannelCall.Pull(Optional.empty()));
         while (!(request instanceof Request.Goodbye)) {
             Answer answer = receiver.answer(request);
+            if (request instanceof Request.Batch && answer instanceof Answer.Granted) {
+                meter.works();
+            }
             // The server settles its batch on a refusal too, and then gives the same cause back.
-            request = link.call(new ChannelCall.Pull(Optional.of(answer)));
-            meter.works();
+            request = pullAfter(answer, link);
         }
         receiver.answer(request);
+    }
+
+    /** A link that has stood idle for a while was working, however that wait ends. */
+    private Request pullAfter(Answer answer, PeerLink link) throws IOException {
+        long since = System.nanoTime();
+        try {
+            return link.call(new ChannelCall.Pull(Optional.of(answer)));
+        } finally {
+            if (answer instanceof Answer.Resumed && System.nanoTime() - since >= Sender.GLANCE.toNanos()) {
+                meter.works();
+            }
+        }
     }
 
     private PeerLink dial(ChannelSettings settings, Halt halt) throws IOException {

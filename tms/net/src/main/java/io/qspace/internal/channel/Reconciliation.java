@@ -34,7 +34,7 @@ record Reconciliation(
 
     /** Tells whether the channel can go on with nothing lost or doubled. */
     boolean agrees() {
-        return hasLanded() || (isReceived(settled) && !isAnother(receiver, inDoubt));
+        return hasLanded() || (isReceived(settled) && !isRenewed(receiver, inDoubt));
     }
 
     /** Says what has happened to ends that do not agree, and what is at stake. */
@@ -52,6 +52,11 @@ record Reconciliation(
                             + " one delivered %d messages; any that it had not yet sent are lost, and work that is done"
                             + " again could be doubled.")
                     .formatted(sender.name(), channel, got);
+        }
+        if (isReceived(settled)) {
+            return ("Space %s was restored from a backup or salvaged while channel %s had a batch in doubt with it, which"
+                            + " it may have received and processed before that.")
+                    .formatted(receiver.name(), channel);
         }
         if (got < sent) {
             return ("Space %s has received %d messages on channel %s, and %s has sent %d: %1$s was %s, or a batch was"
@@ -88,8 +93,12 @@ record Reconciliation(
         return remembered.filter(then -> !then.peer().id().equals(space.id())).isPresent();
     }
 
+    private static boolean isRenewed(SpaceIdentity space, Optional<ChannelPosition> remembered) {
+        return remembered.filter(then -> !then.peer().equals(space)).isPresent();
+    }
+
     private static String setback(SpaceIdentity space, Optional<ChannelPosition> remembered) {
-        return remembered.filter(then -> !then.peer().equals(space)).isPresent()
+        return isRenewed(space, remembered)
                 ? "restored from a backup or salvaged"
                 : "put back from an older copy of its files";
     }

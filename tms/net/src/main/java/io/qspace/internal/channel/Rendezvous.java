@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 /** Where a server's requests meet the calls with which its requester pulls them. Thread-safe. */
 final class Rendezvous implements Partner {
     private final SpaceIdentity requester;
+    private final Runnable checkRights;
     private @Nullable Request request;
     private @Nullable Answer answer;
     private boolean answerOwed;
     private @Nullable QSpaceException end;
 
-    Rendezvous(SpaceIdentity requester) {
+    /** The check throws once the requester may have no more messages. */
+    Rendezvous(SpaceIdentity requester, Runnable checkRights) {
         this.requester = requester;
+        this.checkRights = checkRights;
     }
 
     @Override
@@ -27,9 +30,19 @@ final class Rendezvous implements Partner {
 
     @Override
     public synchronized Answer ask(Request next) throws IOException {
+        try {
+            checkRights.run();
+        } catch (QSpaceException refusal) {
+            fail(refusal);
+        }
         request = next;
         notifyAll();
         while (answer == null) {
+            if (end != null && request != null) {
+                // It was never pulled, so there is no doubt about it.
+                request = null;
+                return Answer.Refused.by(end);
+            }
             if (end != null) {
                 throw new IOException("the requester has gone");
             }
@@ -55,9 +68,9 @@ final class Rendezvous implements Partner {
                 }
                 await();
             }
-        } catch (InterruptedIOException linkLost) {
-            close();
-            throw new QSpaceException(Reason.INTERRUPTED, "The link was lost; start the requester again", linkLost);
+        } catch (InterruptedIOException e) {
+            abandon();
+            throw new QSpaceException(Reason.INTERRUPTED, "The requester has stopped waiting; start it again", e);
         }
         Request next = request;
         request = null;
@@ -74,6 +87,13 @@ final class Rendezvous implements Partner {
     synchronized void fail(QSpaceException cause) {
         end = end == null ? cause : end;
         notifyAll();
+    }
+
+    /** For a requester that has been stopped, or has lost its link. */
+    void abandon() {
+        fail(new QSpaceException(
+                Reason.UNAVAILABLE,
+                "Space %s has hung up. Its requester will call again if it is started".formatted(requester.name())));
     }
 
     @Override

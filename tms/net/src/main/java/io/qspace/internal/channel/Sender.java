@@ -167,7 +167,7 @@ final class Sender {
 
     private void requireLink() throws IOException {
         if (!partner.isOpen()) {
-            throw new IOException("the link is lost");
+            throw new IOException("the other end has hung up");
         }
     }
 

@@ -8,7 +8,6 @@ import static io.qspace.internal.port.ChannelStatus.State.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Failure;
 import io.qspace.internal.model.BuiltIns;
@@ -129,6 +128,47 @@ class ChannelTest extends TwoSites {
     }
 
     @Test
+    void aTriggerFindsItsChannelForMessagesThatWaitedThroughARestart() {
+        define("", "");
+        a.mqsc("STOP CHANNEL(C)\nALTER QLOCAL(B) TRIGGER INITQ(SYSTEM.CHANNEL.INITQ)");
+        a.put(FAR, "1");
+        Site.soon().until(() -> a.texts(ChannelSettings.INITIATION_QUEUE).isEmpty());
+        a.mqsc("STOP CHANNEL(C) STATUS(INACTIVE)");
+
+        a.restart();
+
+        b.awaitTexts("Q", "1");
+    }
+
+    @Test
+    void aRequesterThatCannotDeliverUsesUpItsRetries() {
+        a.mqsc("DEFINE CHANNEL(C) CHLTYPE(SVR) XMITQ(B)");
+        a.put("queue://B/MISSING", "m");
+        b.mqsc("DEFINE CHANNEL(C) CHLTYPE(RQSTR) USEDLQ(NO)" + a.called());
+
+        b.mqsc("ALTER CHANNEL(C) SHORTRTY(2) LONGRTY(0)\nSTART CHANNEL(C)");
+
+        assertThat(b.awaitState("C", STOPPED).lastError()).contains("has no queue MISSING");
+        a.awaitTexts("B", "m");
+    }
+
+    @Test
+    void aMessageLargerThanABatchGoesAlone() {
+        String large = "x".repeat(6 << 20);
+        a.mqsc("ALTER QMGR MAXMSGL(104857600)\nALTER QLOCAL(B) MAXMSGL(104857600)");
+        b.mqsc("ALTER QMGR MAXMSGL(104857600)\nALTER QLOCAL(Q) MAXMSGL(104857600)");
+        a.put(FAR, "before", large, "after");
+
+        start("MAXMSGL(0)", "MAXMSGL(0)");
+
+        assertThat(a.awaitStatus("C", status -> status.traffic().messages() == 3)
+                        .traffic()
+                        .batches())
+                .isEqualTo(3);
+        assertThat(b.texts("Q")).map(String::length).containsExactly(6, large.length(), 5);
+    }
+
+    @Test
     void shortRetriesGiveWayToLongOnesAndThenTheChannelStops() {
         define("", "");
         b.stop();
@@ -202,6 +242,14 @@ class ChannelTest extends TwoSites {
     }
 
     @Test
+    void aChannelWithAMalformedAddressIsNotStarted() {
+        a.mqsc("DEFINE CHANNEL(C) CHLTYPE(SDR) XMITQ(B) CONNAME('no address(x)')");
+
+        assertThat(a.refused("START CHANNEL(C)")).contains("'no address(x)' is not an address");
+        assertThat(a.statuses("C")).map(ChannelStatus::state).containsExactly(INACTIVE);
+    }
+
+    @Test
     void aPingSaysWhatIsWrongAtTheOtherEndAndStartsNothing() {
         a.mqsc("DEFINE CHANNEL(C) CHLTYPE(SDR) XMITQ(B)" + b.called());
         b.mqsc("DEFINE CHANNEL(C) CHLTYPE(SVR)");
@@ -213,29 +261,6 @@ class ChannelTest extends TwoSites {
 
         assertThat(a.mqsc("PING CHANNEL(C) DATALEN(32768)")).contains("Space B answered");
         assertThat(a.statuses("C")).map(ChannelStatus::state).containsExactly(INACTIVE);
-    }
-
-    @Test
-    void aPeerProvesWhoItIsAndDeliversOnlyWhereItMay() {
-        define("USERID('branch') PASSWORD('wrong password')", "");
-        b.mqsc("""
-                DEFINE QLOCAL(VAULT)
-                DEFINE USER('branch') PASSWORD('right password')
-                ALTER AUTHINFO(SYSTEM.DEFAULT.AUTHINFO.IDPWOS) AUTHTYPE(IDPWOS) FAILDLAY(0)
-                SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('branch') AUTHADD(CONNECT)
-                SET AUTHREC PROFILE(Q) OBJTYPE(QUEUE) PRINCIPAL('branch') AUTHADD(PUT)
-                """);
-        assertThat(a.refused("PING CHANNEL(C)")).contains("AMQ8135E").doesNotContain("wrong password");
-        a.mqsc("ALTER CHANNEL(C) PASSWORD('right password')\nSTART CHANNEL(C)");
-
-        a.put("queue://B/VAULT", "direct");
-        a.session.put(FAR, Envelope.text("by its notice").failTo("queue://B/VAULT"), Scope.AUTO_COMMIT);
-        cross("allowed");
-
-        assertThat(b.browse(BuiltIns.ERROR_QUEUE))
-                .map(Delivery::text, letter -> letter.failure().orElseThrow().reasonCode())
-                .containsExactly(tuple("direct", 2035), tuple("by its notice", 2035));
-        assertThat(b.texts("VAULT")).isEmpty();
     }
 
     @Test

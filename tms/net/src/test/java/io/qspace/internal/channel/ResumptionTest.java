@@ -149,7 +149,11 @@ class ResumptionTest extends TwoSites {
         a.mqsc("START CHANNEL(C)");
 
         a.awaitError("C", "Messages 1 to 2 could be doubled");
-        assertThat(b.texts("Q")).containsExactly("1", "2");
+        a.mqsc("STOP CHANNEL(C)");
+        assertThat(List.of(a.take("B"), a.take("B"))).map(Delivery::text).containsExactly("1", "2");
+        a.mqsc("RESET CHANNEL(C)\nSTART CHANNEL(C)");
+        cross("3");
+        assertThat(b.texts("Q")).containsExactly("1", "2", "3");
     }
 
     @Test
@@ -182,6 +186,31 @@ class ResumptionTest extends TwoSites {
         cross("2");
 
         assertThat(b.texts("Q")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aBatchInDoubtWithAPeerThatWasRestoredSinceIsNotSentAgainUnasked() throws IOException {
+        define("", "");
+        Path copy = b.copyTo(temp.resolve("copy"));
+        putInDoubt(true, "1");
+        b.stop();
+        b.startIn(restored(copy));
+
+        a.mqsc("START CHANNEL(C)");
+
+        assertThat(a.awaitError("C", "may have received and processed")).contains("Messages 1 to 1 are in doubt");
+        assertThat(b.texts("Q")).isEmpty();
+    }
+
+    @Test
+    void anEndThatIsDeletedAndDefinedAgainKeepsItsPosition() {
+        start("", "");
+        cross("1");
+
+        b.mqsc("DELETE CHANNEL(C)\nDEFINE CHANNEL(C) CHLTYPE(RCVR)");
+
+        cross("2");
+        assertThat(b.statuses("C").get(0).progress().sequence()).isEqualTo(2);
     }
 
     @Test

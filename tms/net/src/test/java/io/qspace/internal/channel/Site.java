@@ -8,6 +8,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.mqsc.Report;
 import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.net.Endpoint;
@@ -17,6 +18,7 @@ import io.qspace.internal.port.ChannelCommand;
 import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
@@ -40,7 +42,17 @@ final class Site implements AutoCloseable {
 
     Site(Path parent, String name) {
         this.name = name;
-        listener = TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), this::admit);
+        listener = TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), new Sessions() {
+            @Override
+            public SpaceSession open(Caller caller, boolean autoCreate) {
+                return serving().open(caller, autoCreate);
+            }
+
+            @Override
+            public Sessions serving() {
+                return FileSpaceProvider.guestsOf(running()).serving();
+            }
+        });
         startIn(parent.resolve(name));
     }
 
@@ -58,8 +70,22 @@ final class Site implements AutoCloseable {
 
     /** Returns the attributes with which a channel calls this space, and soon tries again. */
     String called() {
-        return " CONNAME('%s') SHORTTMR(0) SHORTRTY(999999) "
-                .formatted(endpoint().toConnectionName());
+        return calledAt(endpoint());
+    }
+
+    static String calledAt(Endpoint endpoint) {
+        return " CONNAME('%s') SHORTTMR(0) SHORTRTY(999999) ".formatted(endpoint.toConnectionName());
+    }
+
+    /** Starts a channel to another space, from a transmission queue of that space's name. */
+    void linkTo(Site other) {
+        String channel = name + ".TO." + other.name;
+        other.mqsc("DEFINE CHANNEL(%s) CHLTYPE(RCVR)".formatted(channel));
+        mqsc("""
+                DEFINE QLOCAL(%s) USAGE(XMITQ)
+                DEFINE CHANNEL(%s) CHLTYPE(SDR) XMITQ(%1$s) %s
+                START CHANNEL(%2$s)
+                """.formatted(other.name, channel, other.called()));
     }
 
     void startIn(Path other) {
@@ -161,11 +187,11 @@ final class Site implements AutoCloseable {
         listener.close();
     }
 
-    private SpaceSession admit(Caller caller, boolean autoCreate) {
+    private Space running() {
         Space running = space;
         if (running == null) {
             throw new QSpaceException(Reason.UNAVAILABLE, "Space " + name + " is down");
         }
-        return running.openSession(caller);
+        return running;
     }
 }
