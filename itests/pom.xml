@@ -66,6 +66,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-net</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- Only read, by the architecture test. -->
       <groupId>io.qspace</groupId>
       <artifactId>qspace-coordinator</artifactId>

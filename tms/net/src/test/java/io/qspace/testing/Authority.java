@@ -6,8 +6,11 @@ import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
@@ -112,6 +116,22 @@ public final class Authority {
     /** Makes a repository that has a new key and trusts this authority. */
     public Path repository(Path directory, String subject) {
         return trustIn(issue(subject).saveIn(directory));
+    }
+
+    /** The same, as one PKCS12 file. */
+    public void keyStore(Path file, String subject, String password) throws IOException, GeneralSecurityException {
+        var converter = new JcaX509CertificateConverter();
+        Issued own = issue(subject);
+        Certificate[] certificates = own.chain.stream()
+                .map(each -> unchecked(() -> converter.getCertificate(each)))
+                .toArray(Certificate[]::new);
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        store.setKeyEntry("own", own.pair.getPrivate(), password.toCharArray(), certificates);
+        store.setCertificateEntry("authority", converter.getCertificate(chain.get(chain.size() - 1)));
+        try (var out = Files.newOutputStream(file)) {
+            store.store(out, password.toCharArray());
+        }
     }
 
     public void revokeIn(Path directory, Issued... revoked) {
