@@ -1,5 +1,8 @@
 package io.qspace.internal.jms;
 
+import static io.qspace.internal.port.Address.QUEUE_SCHEME;
+import static io.qspace.internal.port.Address.TOPIC_SCHEME;
+
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
@@ -18,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param options as written, and empty for none; see {@link AddressOptions}
  */
 public record Address(boolean isTopic, String space, String name, String options) {
-    private static final String QUEUE = "queue://";
-    private static final String TOPIC = "topic://";
 
     /** Returns the well-formed address of a destination of any provider. */
     public static Address of(@Nullable Destination destination) throws JMSException {
@@ -42,7 +43,7 @@ public record Address(boolean isTopic, String space, String name, String options
 
     /** Reads an address as the space gives it, which has no options. */
     static Address ofTarget(String target) {
-        return target.startsWith(TOPIC) ? topic(target.substring(TOPIC.length())) : split(false, target);
+        return target.startsWith(TOPIC_SCHEME) ? topic(target.substring(TOPIC_SCHEME.length())) : split(false, target);
     }
 
     static Address topic(String name) {
@@ -51,7 +52,7 @@ public record Address(boolean isTopic, String space, String name, String options
 
     /** Checks nothing. What is not a URI of the right kind is taken for a plain name. */
     static Address split(boolean isTopic, String text) {
-        String scheme = isTopic ? TOPIC : QUEUE;
+        String scheme = isTopic ? TOPIC_SCHEME : QUEUE_SCHEME;
         if (!text.startsWith(scheme)) {
             return new Address(isTopic, "", text, "");
         }
@@ -77,15 +78,15 @@ public record Address(boolean isTopic, String space, String name, String options
         if (!options.isEmpty()) {
             return uri() + "?" + options;
         }
-        return space.isEmpty() && !name.startsWith(TOPIC) ? name : uri();
+        return space.isEmpty() && !name.startsWith(TOPIC_SCHEME) ? name : uri();
     }
 
     private String uri() {
-        return isTopic ? TOPIC + name : QUEUE + space + "/" + name;
+        return isTopic ? TOPIC_SCHEME + name : QUEUE_SCHEME + space + "/" + name;
     }
 
     private Address checked() throws JMSException {
-        if (name.startsWith(isTopic ? QUEUE : TOPIC)) {
+        if (name.startsWith(isTopic ? QUEUE_SCHEME : TOPIC_SCHEME)) {
             throw new InvalidDestinationException("'%s' is not a %s; use %s"
                     .formatted(name, isTopic ? "topic" : "queue", isTopic ? "createQueue" : "createTopic"));
         }

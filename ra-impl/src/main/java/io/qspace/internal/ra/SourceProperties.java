@@ -1,5 +1,7 @@
 package io.qspace.internal.ra;
 
+import static io.qspace.internal.port.Address.QUEUE_SCHEME;
+import static io.qspace.internal.port.Address.TOPIC_SCHEME;
 import static io.qspace.internal.ra.Values.expect;
 import static io.qspace.internal.ra.Values.given;
 import static io.qspace.internal.ra.Values.invalid;
@@ -92,7 +94,7 @@ final class SourceProperties {
                 throw invalid("destination", name, "give a queue's or topic's own name, or use destinationLookup");
             }
             try {
-                return name.startsWith("topic://") || (plainIsTopic && !name.startsWith("queue://"))
+                return name.startsWith(TOPIC_SCHEME) || (plainIsTopic && !name.startsWith(QUEUE_SCHEME))
                         ? Address.ofTopic(name)
                         : Address.ofQueue(name);
             } catch (JMSException e) {
