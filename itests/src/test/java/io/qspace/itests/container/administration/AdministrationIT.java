@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.container.test.api.OperateOnDeployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -66,5 +67,18 @@ public class AdministrationIT {
                     .containsEntry("DESCR", "by JMX")
                     .containsEntry("DEFPRTY", "2");
         }
+    }
+
+    @Test
+    @OperateOnDeployment("application")
+    void theSpaceShowsItsMeasures() throws JMException {
+        Object queue = ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("io.qspace:type=Measures,space=\"scripted\""),
+                        "queue",
+                        new Object[] {"SCRIPTED"},
+                        new String[] {String.class.getName()});
+
+        assertThat(((CompositeData) queue).get("depth")).isEqualTo(0L);
     }
 }
