@@ -119,6 +119,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Only compiled against: in WildFly the tests use the server's. -->
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -168,6 +175,10 @@
       <plugin>
         <artifactId>maven-war-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <!-- The example bundles nothing, but Netty's BOM lifts some of the tests' libraries out of their scope. -->
+          <packagingExcludes>WEB-INF/lib/**</packagingExcludes>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
