@@ -1,5 +1,7 @@
 package io.qspace.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
@@ -141,6 +143,16 @@ public final class SimulatedSpace {
     public static Optional<Delivery> get(Link link, String queue) {
         try (QueueReader reader = link.session().openReader(queue, Match.any())) {
             return reader.get(link.scope(), Duration.ZERO);
+        }
+    }
+
+    /** Takes a queue's next message, and rolls back with this cause. */
+    public void failNext(String queue, String cause) {
+        try (SpaceSession consumer = session()) {
+            consumer.begin();
+            QueueReader reader = consumer.openReader(queue, Match.any());
+            assertThat(reader.get(Scope.LOCAL, Duration.ZERO)).isPresent();
+            reader.fail(cause);
         }
     }
 

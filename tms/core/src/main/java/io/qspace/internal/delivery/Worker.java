@@ -10,6 +10,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.delivery.Dispatch.Verdict;
+import io.qspace.internal.port.ConsumerCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.QueueReader.Claim;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class Worker implements Runnable {
     private long setbacks;
     private long inhibitedTries;
     private long warnedAt;
+    private boolean toldOfOutage;
 
     /** Guarded by this worker's monitor, so that no interrupt reaches a thread that is back in its pool. */
     private @Nullable Thread thread;
@@ -110,6 +112,9 @@ final class Worker implements Runnable {
     }
 
     private void serve(Station at) throws Exception {
+        if (toldOfOutage != loop.outage.isOn()) {
+            introduce(at.link(), at.queue());
+        }
         Optional<Claim> claim = awaitMessage(at);
         if (crew.isStopping()) {
             return;
@@ -218,6 +223,7 @@ final class Worker implements Runnable {
             Feed.Tap tap = loop.feed.open(link.session());
             retired = crew.retireIfOver(tap.exclusive() ? 1 : loop.plan.concurrency(), this);
             if (!retired) {
+                introduce(link, tap.queue());
                 QueueReader reader = link.session().openReader(tap.queue(), loop.plan.match());
                 station = new Station(link, tap.queue(), reader, loop.host.openEndpoint(link));
             }
@@ -227,6 +233,11 @@ final class Worker implements Runnable {
                 link.close();
             }
         }
+    }
+
+    private void introduce(Link link, String queue) {
+        toldOfOutage = loop.outage.isOn();
+        link.session().administer(new ConsumerCommand.IntroduceConsumer(queue, loop.plan.consumer(), toldOfOutage));
     }
 
     private void disconnect() {

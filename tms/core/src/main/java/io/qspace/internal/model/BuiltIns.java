@@ -29,6 +29,9 @@ public final class BuiltIns {
     /** Holds a message for each administrative change: who sent it, when, and as its text what. */
     public static final String AUDIT_QUEUE = "SYSTEM.AUDIT.QUEUE";
 
+    /** Holds the copies of what has left the queues that have KEEPFOR. */
+    public static final String KEPT_QUEUE = "SYSTEM.KEPT.QUEUE";
+
     public static final String COMMAND_QUEUE = "SYSTEM.ADMIN.COMMAND.QUEUE";
     public static final String DEPTH_EVENT_QUEUE = "SYSTEM.ADMIN.PERFM.EVENT";
     public static final String THRESHOLD_EVENT_QUEUE = "SYSTEM.ADMIN.THRESHOLD.EVENT";
@@ -120,7 +123,9 @@ public final class BuiltIns {
                     Map.of("CHLTYPE", "SVRCONN", "DISCINT", "0")),
             rule("*", "BLOCKUSER", "", Map.of("USERLIST", SecurityAttributes.ANY_ADMINISTRATOR)),
             rule("SYSTEM.*", "ADDRESSMAP", " '*'", Map.of("ADDRESS", "*", "USERSRC", "NOACCESS")),
-            rule("SYSTEM.ADMIN.SVRCONN", "ADDRESSMAP", " '*'", Map.of("ADDRESS", "*", "USERSRC", "CHANNEL")));
+            rule("SYSTEM.ADMIN.SVRCONN", "ADDRESSMAP", " '*'", Map.of("ADDRESS", "*", "USERSRC", "CHANNEL")),
+            NativeDefinitions.create(QueueDefinition.named(KEPT_QUEUE).maxDeliveries(0))
+                    .with(PUT, false));
 
     private BuiltIns() {}
 

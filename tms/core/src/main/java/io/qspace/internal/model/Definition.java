@@ -38,10 +38,11 @@ public record Definition(ObjectKind kind, String name, Map<String, String> attri
         return new Definition(kind, name, merged);
     }
 
-    /** Returns the attributes that an object made like this one gets: not those that say how full this one is, nor a user's password. */
+    /** Returns the attributes that an object made like this one gets: not those that say how full this one is, nor its pause, nor a user's password. */
     public Map<String, String> heritable() {
         Map<String, String> heritable = new TreeMap<>(attributes);
         Threshold.BOTH.forEach(threshold -> heritable.remove(threshold.raised().name()));
+        heritable.remove(QueueAttributes.PAUSED.name());
         if (kind == ObjectKind.USER) {
             heritable.remove(SecurityAttributes.PASSWORD.name());
         }

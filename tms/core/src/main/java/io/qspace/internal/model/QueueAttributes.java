@@ -86,6 +86,12 @@ public final class QueueAttributes {
     /** A group waits while one of its messages is on an error queue. */
     public static final Attribute<Boolean> GRPWAIT = Attribute.of("GRPWAIT", Syntax.YES_NO, "NO");
 
+    /** Consumers wait as if the queue were empty. */
+    public static final Attribute<Boolean> PAUSED = Attribute.of("PAUSED", Syntax.YES_NO, "NO");
+
+    /** The milliseconds for which a copy is kept of each message that has left the queue. */
+    public static final Attribute<Long> KEEPFOR = Attribute.of("KEEPFOR", number(0, Long.MAX_VALUE), "0");
+
     static final List<Attribute<?>> OF_ALIAS = List.of(TARGET, TARGTYPE, PUT, GET, DEFPSIST, DEFPRTY);
     static final List<Attribute<?>> OF_REMOTE = List.of(RNAME, RQMNAME, PUT, DEFPSIST, DEFPRTY);
     static final List<Attribute<?>> OF_LOCAL = Stream.concat(
@@ -93,7 +99,7 @@ public final class QueueAttributes {
                             PUT, GET, DEFPSIST, DEFPRTY, MAXDEPTH, MAXMSGL, MSGDLVSQ, SHARE, DEFSOPT, BOTHRESH, BOQNAME,
                             DEFTYPE, TRIGGER, TRIGTYPE, TRIGDPTH, TRIGMPRI, TRIGDATA, INITQ, PROCESS, QDEPTHHI,
                             QDEPTHLO, QDPMAXEV, QDPHIEV, QDPLOEV, SORTBY, OUTORDER, RETRYDLY, DEFEXPRY, IDEMWIN,
-                            GRPWAIT),
+                            GRPWAIT, PAUSED, KEEPFOR),
                     Threshold.BOTH.stream().flatMap(threshold -> threshold.attributes().stream()))
             .toList();
 

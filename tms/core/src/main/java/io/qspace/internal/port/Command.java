@@ -30,7 +30,11 @@ public sealed interface Command<R>
                 ObjectCommand.OnObject,
                 ObjectCommand.Inquire,
                 MessageCommand.ListMessages,
-                MessageCommand.EditMessages {
+                MessageCommand.Counting,
+                MessageCommand.ReadMessages,
+                MessageCommand.ListFailures,
+                MessageCommand.Locate,
+                ExplainCommand {
     /** Holds a message for each administrative change: who sent it, when, and as its text what. It can only be browsed. */
     String AUDIT_QUEUE = BuiltIns.AUDIT_QUEUE;
 
@@ -46,6 +50,8 @@ public sealed interface Command<R>
     sealed interface OnQueue extends Command<QueueStatus>
             permits DefineQueue,
                     DeclareQueue,
+                    ConsumerCommand.Switch,
+                    ConsumerCommand.IntroduceConsumer,
                     DescribeQueue,
                     CreateTemporaryQueue,
                     DeleteTemporaryQueue,

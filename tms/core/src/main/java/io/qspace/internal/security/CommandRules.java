@@ -6,6 +6,8 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Authority;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ConsumerCommand;
+import io.qspace.internal.port.ExplainCommand;
 import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
@@ -23,10 +25,10 @@ record CommandRules(Rights rights) {
             new ChangeRules(rights).check(onObject);
         } else if (command instanceof ObjectCommand.Inquire inquire) {
             inquire(inquire);
-        } else if (command instanceof MessageCommand.ListMessages list) {
-            new Destinations(rights).requireToRead(Authority.BROWSE, list.queue());
-        } else if (command instanceof MessageCommand.EditMessages edit) {
-            edit(edit);
+        } else if (command instanceof MessageCommand onMessages) {
+            new MessageRules(rights).check(onMessages);
+        } else if (command instanceof ExplainCommand.ExplainQueue explain) {
+            new Destinations(rights).requireToRead(Authority.BROWSE, explain.queue());
         } else if (command instanceof Command.ListInDoubt || command instanceof Command.ListBranches) {
             rights.require(Authority.DSP, ObjectKind.SPACE, "");
         } else if (command instanceof Command.ForceOutcome || command instanceof Command.ResumeDelivery) {
@@ -64,6 +66,8 @@ record CommandRules(Rights rights) {
             new Destinations(rights).requireToDescribe(declare.name(), true);
         } else if (command instanceof Command.DescribeQueue describe) {
             new Destinations(rights).requireToDescribe(describe.name(), rights.autoCreate);
+        } else if (command instanceof ConsumerCommand.IntroduceConsumer introduction) {
+            new Destinations(rights).requireToRead(Authority.GET, introduction.queue());
         } else if (command instanceof TopicCommand.Subscribe subscribe) {
             rights.requireOnTopic(Authority.SUB, subscribe.topic());
             rights.facts.find(ObjectKind.SUBSCRIPTION, subscribe.name()).ifPresent(rights::requireToUse);
@@ -107,15 +111,5 @@ record CommandRules(Rights rights) {
                 .filter(alias -> alias.get(TARGET).equals(queue))
                 .map(Definition::name)
                 .anyMatch(alias -> mayUse(ObjectKind.ALIAS_QUEUE, alias));
-    }
-
-    private void edit(MessageCommand.EditMessages command) {
-        Destinations destinations = new Destinations(rights);
-        destinations.requireToRead(Authority.GET, command.queue());
-        if (command.edit() instanceof MessageCommand.MoveTo move) {
-            destinations.requireToPointAt(move.queue());
-        } else if (!(command.edit() instanceof MessageCommand.Remove)) {
-            destinations.requireToPointAt(command.queue());
-        }
     }
 }

@@ -11,6 +11,7 @@ import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Measure;
+import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
@@ -82,6 +83,9 @@ final class GuardedSession implements SpaceSession {
         }
         R result = session.administer(command);
         made.note(command, result);
+        if (rules.isPresent() && result instanceof MessageCommand.Sightings sightings) {
+            return command.result(new MessageRules(rules.get().rights()).visibleIn(sightings));
+        }
         if (rules.isPresent() && command instanceof ObjectCommand.Inquire inquire) {
             return command.result(rules.get().visibleIn(inquire, inquire.result(result)));
         }

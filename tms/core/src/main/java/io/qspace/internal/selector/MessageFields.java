@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A delivery's fields under their Jakarta Messaging names, so that selectors and receivers see the same values. */
@@ -56,7 +57,15 @@ public final class MessageFields {
     private static final Map<String, Field> DERIVED_PROPERTIES = derivedProperties();
     private static final Map<String, Field> IMPLIED_PROPERTIES = impliedProperties();
 
+    private static final Pattern NUMBER = Pattern.compile("\\b(?=\\p{XDigit}*\\d)\\p{XDigit}++\\b");
+
     private MessageFields() {}
+
+    /** Returns a cause with # for each decimal or hexadecimal number, which tell apart messages and seldom causes. */
+    public static String patternOf(Failure failure) {
+        String latest = failure.cause().split("\\. Before that: Failure\\[", 2)[0];
+        return NUMBER.matcher(latest).replaceAll("#");
+    }
 
     /** Returns the priority on the scale of 0 to 9. */
     public static int priority(Envelope envelope) {
@@ -148,6 +157,7 @@ public final class MessageFields {
         Map<String, Field> fields = new HashMap<>(IbmFields.implied());
         fields.put(RETURN_CODE, message -> message.envelope().returnCode());
         fields.put(GROUP_SEQUENCE, MessageFields::unnumberedSequence);
+        fields.put("JMS_QSpace_FailurePattern", ofFailure(MessageFields::patternOf));
         return fields;
     }
 

@@ -6,6 +6,8 @@ import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.BranchStatus;
 import io.qspace.internal.port.Command.QueueStatus;
+import io.qspace.internal.port.ConsumerCommand;
+import io.qspace.internal.port.ExplainCommand;
 import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
@@ -20,14 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** Hands each of one session's commands to whatever carries it out. */
 final class Administration {
     private final Engine engine;
+    private final LocalSession session;
     private final String principal;
     private final @Nullable String creator;
     private final Possessions possessions;
 
-    Administration(Engine engine, String principal, @Nullable String creator, Possessions possessions) {
+    Administration(Engine engine, LocalSession session, Possessions possessions) {
         this.engine = engine;
-        this.principal = principal;
-        this.creator = creator;
+        this.session = session;
+        this.principal = session.principal;
+        this.creator = session.creator;
         this.possessions = possessions;
     }
 
@@ -48,11 +52,13 @@ final class Administration {
         if (command instanceof ObjectCommand.Inquire inquire) {
             return new ObjectAdministration(engine, principal).inquire(inquire);
         }
-        if (command instanceof MessageCommand.ListMessages list) {
-            return new MessageAdministration(engine, principal).list(list);
+        if (command instanceof MessageCommand onMessages) {
+            return onMessages(onMessages);
         }
-        if (command instanceof MessageCommand.EditMessages edit) {
-            return new MessageAdministration(engine, principal).edit(edit);
+        if (command instanceof ExplainCommand explain) {
+            return explain instanceof ExplainCommand.ExplainQueue queue
+                    ? new QueueExplainer(engine, principal).explain(queue)
+                    : new SpaceExplainer(engine).explain();
         }
         if (command instanceof Command.ForceOutcome force) {
             Prepared prepared = engine.branches.force(force.branch(), force.commit(), principal);
@@ -89,7 +95,44 @@ final class Administration {
                 .toList()));
     }
 
+    private Object onMessages(MessageCommand command) {
+        MessageAdministration messages = new MessageAdministration(engine, principal);
+        if (command instanceof MessageCommand.ListMessages list) {
+            return messages.list(list);
+        }
+        if (command instanceof MessageCommand.EditMessages edit) {
+            return messages.edit(edit);
+        }
+        if (command instanceof MessageCommand.DryRun dryRun) {
+            return messages.rehearse(dryRun.edit());
+        }
+        if (command instanceof MessageCommand.ListFailures list) {
+            return new FailureSurvey(engine).list(list);
+        }
+        if (command instanceof MessageCommand.Locate locate) {
+            return new Whereabouts(engine, engine.census()).locate(locate.match());
+        }
+        Portage portage = new Portage(engine, session);
+        return command instanceof MessageCommand.ReadMessages read
+                ? portage.read(read)
+                : portage.add((MessageCommand.ImportMessages) command);
+    }
+
     private QueueState onQueue(Command.OnQueue command) {
+        if (command instanceof ConsumerCommand.Switch turn) {
+            return new ObjectAdministration(engine, principal)
+                    .setPaused(turn.queue(), turn instanceof ConsumerCommand.PauseConsumers);
+        }
+        if (command instanceof ConsumerCommand.IntroduceConsumer introduction) {
+            QueueState queue =
+                    engine.routes.toLocalQueue(introduction.queue(), null).queue();
+            session.whileUsable(() -> {
+                engine.catalog.requireAlive(queue);
+                engine.handles.introduce(queue, session, introduction);
+                return queue;
+            });
+            return queue;
+        }
         if (command instanceof Command.DefineQueue define) {
             engine.catalog.define(define.definition(), principal);
             return engine.catalog.requireLocal(define.definition().name());

@@ -20,7 +20,7 @@ final class Audit {
     /** Makes an administrative change durable, with its entry. */
     void commit(LogRecord action, Deed deed) {
         engine.journal.await(engine.guard.call(() -> {
-            Unit keeper = new Unit(0, deed.who());
+            Unit keeper = new Unit(0, deed.who(), engine.clock.millis());
             Audited record = new Audited(action, put(keeper, deed));
             return engine.journal.append(record, () -> {
                 engine.state.apply(record);

@@ -3,8 +3,6 @@ package io.qspace.internal.space;
 import static io.qspace.internal.index.Table.NONE;
 
 import io.qspace.api.Delivery;
-import io.qspace.api.QSpaceException;
-import io.qspace.api.Reason;
 import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.StoredMessage;
@@ -69,14 +67,7 @@ final class Backlogs {
             int slot = next.applyAsInt(Place.START);
             return slot == NONE ? Optional.empty() : Optional.of(entries.describe(slot));
         });
-        try {
-            return first.flatMap(engine.store::read).map(Delivery::enqueuedAt);
-        } catch (QSpaceException e) {
-            if (e.reason() != Reason.DAMAGED) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return first.flatMap(engine.store::readIfWhole).map(Delivery::enqueuedAt);
     }
 
     private long count(ToIntFunction<Place> next) {

@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.Failure;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.log.Log;
@@ -14,6 +15,7 @@ import io.qspace.internal.state.Entry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Keeps messages and notes in the log, behind a cache. Non-persistent ones are written too, so no backlog is bounded by
@@ -49,6 +51,20 @@ final class BodyStore {
         }
         return delivery.flatMap(
                 message -> read(entry.note()).map(MessageCodec::decodeNote).map(message::withFailure));
+    }
+
+    /** Like {@link #read}, but also empty if the message is damaged. For one who only looks. */
+    Optional<Delivery> readIfWhole(Entry entry) {
+        return unlessDamaged(() -> read(entry));
+    }
+
+    Optional<Failure> readNoteIfWhole(Entry entry) {
+        return unlessDamaged(() -> read(entry.note()).map(MessageCodec::decodeNote));
+    }
+
+    /** Returns the stored size of an entry's message, or 0 if it has gone. */
+    long sizeOf(Entry entry) {
+        return locate(entry.id().body()).map(Stored::size).orElse(0);
     }
 
     /** Appends a body again, unless it has been freed, so that its old segment can go. */
@@ -89,6 +105,17 @@ final class BodyStore {
             }
         }
         return Optional.empty();
+    }
+
+    private static <T> Optional<T> unlessDamaged(Supplier<Optional<T>> reading) {
+        try {
+            return reading.get();
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.DAMAGED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private Optional<Fields> read(long number) {

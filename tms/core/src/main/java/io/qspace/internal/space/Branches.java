@@ -70,7 +70,9 @@ final class Branches {
                 continue;
             }
             boolean pending = found.outcome() == Outcome.PENDING;
-            Unit unit = pending ? engine.units.restore(prepared) : new Unit(prepared.unit(), prepared.owner());
+            Unit unit = pending
+                    ? engine.units.restore(prepared)
+                    : new Unit(prepared.unit(), prepared.owner(), prepared.time());
             Branch branch = new Branch(prepared.branch(), unit, Branch.State.PREPARED, prepared.time(), Times.NEVER);
             if (!pending) {
                 branch.forced(found.outcome() == Outcome.COMMITTED);

@@ -335,7 +335,7 @@ final class Consignor {
         }
     }
 
-    private static void requireFits(QueueState queue, Envelope envelope) {
+    static void requireFits(QueueState queue, Envelope envelope) {
         int bytes = envelope.body().remaining();
         if (bytes > queue.settings().maxBodyBytes()) {
             throw new QSpaceException(

@@ -43,6 +43,10 @@ final class Dequeues {
         return marked.computeIfAbsent(entry.slot(), slot -> new Taken(unit, entry));
     }
 
+    boolean has(Entry entry) {
+        return Arrays.stream(slots, 0, size).anyMatch(slot -> slot == entry.slot());
+    }
+
     boolean isEmpty() {
         return size == 0;
     }

@@ -1,5 +1,6 @@
 package io.qspace.internal.space;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
@@ -42,6 +43,18 @@ final class Draft {
         long number = engine.numbers.next();
         return new Draft(
                 number, new StoredMessage(engine.numbers.messageId(number), engine.clock.millis(), sender, envelope));
+    }
+
+    /** Drafts a message again, with the id, the sender and the time that it has. */
+    static Draft ofEarlier(Delivery message, Engine engine) {
+        return new Draft(
+                engine.numbers.next(),
+                new StoredMessage(
+                        message.id(),
+                        Times.of(message.enqueuedAt()),
+                        message.sender(),
+                        message.envelope(),
+                        message.topic().orElse(null)));
     }
 
     void requireHeaderFits() {

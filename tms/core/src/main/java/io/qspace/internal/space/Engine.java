@@ -9,6 +9,7 @@ import io.qspace.internal.port.Command.SpaceStatus;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.security.Gate;
+import io.qspace.internal.state.Census;
 import io.qspace.internal.state.QueueState;
 import io.qspace.internal.state.SpaceState;
 import io.qspace.internal.store.Environment;
@@ -44,6 +45,8 @@ public final class Engine implements Closeable {
     final Topics topics;
     final Placement placement;
     final Reporter reporter;
+    final Keeper keeper = new Keeper(this);
+    final LastFailures lastFailures = new LastFailures();
     final Triggers triggers;
     final Alarms alarms;
     final Handles handles;
@@ -229,6 +232,13 @@ public final class Engine implements Closeable {
     /** Under the lock. */
     SpaceStatus status() {
         return new SpaceStatus(identity, state.isDeliveryPaused(), state.messages());
+    }
+
+    Census census() {
+        return guard.call(() -> {
+            state.entries().advance(clock.millis());
+            return new Census(state);
+        });
     }
 
     /** When a whole backlog expires at once, removing it must leave the lock mostly to others. */

@@ -1,7 +1,6 @@
 package io.qspace.internal.space;
 
 import static java.lang.System.Logger.Level.WARNING;
-import static java.util.stream.Collectors.toCollection;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.MessageTypes;
@@ -12,6 +11,7 @@ import io.qspace.internal.record.Change;
 import io.qspace.internal.state.Entry;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -33,12 +33,16 @@ final class Expiry {
             engine.state.entries().advance(now);
             return engine.state.entries().takeExpired(most);
         });
-        remove(expired.stream().filter(entry -> !entry.reportsExpiry()).toList(), Optional.empty());
+        List<Entry> unread = new ArrayList<>();
         // One at a time, since each has its body in memory.
-        Deque<Entry> reported = expired.stream().filter(Entry::reportsExpiry).collect(toCollection(ArrayDeque::new));
-        while (!reported.isEmpty() && hasRoomForReport()) {
+        Deque<Entry> reported = new ArrayDeque<>();
+        expired.forEach(entry -> (entry.reportsExpiry() || Keeper.keeps(entry.queue()) ? reported : unread).add(entry));
+        remove(unread, Optional.empty());
+        while (!reported.isEmpty() && (!reported.element().reportsExpiry() || hasRoomForReport())) {
             Entry entry = reported.remove();
-            remove(List.of(entry), read(entry));
+            Optional<Delivery> message = read(entry);
+            message.ifPresent(read -> engine.keeper.prepareFor(entry, read));
+            remove(List.of(entry), message);
         }
         if (!reported.isEmpty()) {
             engine.guard.run(() -> {
@@ -71,6 +75,9 @@ final class Expiry {
                     entry.id(), entry.persistent() && !entry.queue().isEnding())));
             reported.ifPresent(message ->
                     engine.reporter.report(unit, unit.changes, message, Reports.Event.EXPIRY, MessageTypes.EXPIRED));
+            reported.filter(message -> Keeper.keeps(expired.get(0).queue()))
+                    .ifPresent(
+                            message -> engine.keeper.keep(unit, unit.changes, expired.get(0), message, "had expired"));
             return engine.units.commit(unit);
         }));
     }
@@ -81,7 +88,8 @@ final class Expiry {
         } catch (QSpaceException e) {
             LOG.log(
                     WARNING,
-                    "A message has expired on queue " + entry.queue().name() + ", and cannot be read for its report",
+                    "A message has expired on queue " + entry.queue().name()
+                            + ", and cannot be read for its report or copy",
                     e);
             return Optional.empty();
         }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A match in two steps: an index narrows the entries under the lock, and each message then decides outside it. */
 final class Filter {
+    private final Match match;
     private final @Nullable Selector selector;
     private final @Nullable MessageId messageId;
     private final @Nullable String correlationId;
@@ -30,6 +31,7 @@ final class Filter {
     }
 
     private Filter(Match match, int channel) {
+        this.match = match;
         Optional<Selector> parsed = match.selector().map(Selector::parse);
         selector = parsed.orElse(null);
         messageId =
@@ -49,6 +51,10 @@ final class Filter {
      */
     static Filter ofChannel(String name) {
         return new Filter(Match.any(), StoredMessage.hashOf(name));
+    }
+
+    Match match() {
+        return match;
     }
 
     boolean takesAll() {

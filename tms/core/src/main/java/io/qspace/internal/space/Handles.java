@@ -3,13 +3,16 @@ package io.qspace.internal.space;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.ConsumerCommand.IntroduceConsumer;
 import io.qspace.internal.state.QueueState;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /** Which sessions use each queue: MQ's open handles. Decides on exclusive input. Runs under the lock. */
 final class Handles {
@@ -32,6 +35,7 @@ final class Handles {
 
         boolean lingersExclusively;
         boolean writes;
+        Optional<IntroduceConsumer> introduction = Optional.empty();
 
         boolean isInput() {
             return readers > 0 || lingers;
@@ -72,6 +76,20 @@ final class Handles {
 
     void noteOutput(QueueState queue, LocalSession session) {
         useOf(queue, session).writes = true;
+    }
+
+    void introduce(QueueState queue, LocalSession session, IntroduceConsumer introduction) {
+        useOf(queue, session).introduction = Optional.of(introduction);
+    }
+
+    /** Returns the sessions that have a queue open for input, with what each has said of itself. */
+    Map<LocalSession, Optional<IntroduceConsumer>> consumersOf(QueueState queue) {
+        Uses uses = byQueue.get(queue);
+        return uses == null
+                ? Map.of()
+                : uses.bySession.entrySet().stream()
+                        .filter(each -> each.getValue().isInput())
+                        .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().introduction));
     }
 
     /** Forgets a session whose readers are closed. */

@@ -27,7 +27,7 @@ final class LocalReader implements QueueReader {
     private final Engine engine;
     private final Guard guard;
     private final LocalSession session;
-    private final Search search;
+    final Search search;
 
     private List<Found> claimed = List.of();
     private @Nullable Dequeued last;
@@ -192,15 +192,17 @@ final class LocalReader implements QueueReader {
             List<Found> found = finder.hold(transaction, wait.minusNanos(System.nanoTime() - start));
             // The reader may have been paused or closed while the body was read.
             if (found.isEmpty() || guard.call(() -> keep(found))) {
-                requireRoomForReports(found, transaction);
+                makeRoom(found, transaction);
                 return found;
             }
         }
     }
 
-    private void requireRoomForReports(List<Found> found, @Nullable Unit transaction) {
+    /** For the copies and the reports that the dequeue will make. */
+    private void makeRoom(List<Found> found, @Nullable Unit transaction) {
         try {
             for (Found each : found) {
+                engine.keeper.prepareFor(each.entry(), each.delivery());
                 if (each.delivery()
                         .envelope()
                         .reports()
@@ -246,6 +248,10 @@ final class LocalReader implements QueueReader {
                 }
                 engine.reporter.report(
                         unit, unit.changes, found.delivery(), Reports.Event.DELIVERY, MessageTypes.DELIVERED);
+                if (Keeper.keeps(found.entry().queue())) {
+                    engine.keeper.keep(
+                            unit, unit.changes, found.entry(), found.delivery(), "was consumed by user " + unit.owner);
+                }
             }
             claimed = List.of();
             return transaction != null ? Journal.DONE : engine.units.commit(unit);

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class LocalSession implements SpaceSession {
         this.process = guard.call(() -> engine.coordinators.arrive(instance, arrival.isPresent()));
         this.enqueuer = new Enqueuer(engine, this);
         this.possessions = new Possessions(engine, principal);
-        this.administration = new Administration(engine, principal, creator, possessions);
+        this.administration = new Administration(engine, this, possessions);
     }
 
     @Override
@@ -317,6 +318,11 @@ final class LocalSession implements SpaceSession {
     }
 
     /** Under the lock. */
+    Stream<Search> searches() {
+        return readers.stream().map(reader -> reader.search);
+    }
+
+    /** Under the lock. */
     void forget(LocalReader reader) {
         readers.remove(reader);
     }
@@ -346,7 +352,7 @@ final class LocalSession implements SpaceSession {
         guard.requireWorking();
     }
 
-    private <T> T whileUsable(Guard.Action<T, RuntimeException> action) {
+    <T> T whileUsable(Guard.Action<T, RuntimeException> action) {
         return guard.call(() -> {
             requireUsable();
             return action.perform();

@@ -1,5 +1,8 @@
 package io.qspace.internal.space;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.qspace.api.Delivery;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -16,8 +19,11 @@ import io.qspace.internal.state.QueueState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -26,6 +32,9 @@ final class MessageAdministration {
     private final Engine engine;
     private final Entries entries;
     private final String principal;
+
+    /** An entry, and the queue that it will be on. */
+    private record Step(Entry entry, QueueState target) {}
 
     MessageAdministration(Engine engine, String principal) {
         this.engine = engine;
@@ -50,6 +59,33 @@ final class MessageAdministration {
 
     MessageCommand.Edited edit(MessageCommand.EditMessages command) {
         QueueState queue = engine.catalog.requireLocal(command.queue());
+        Iterator<Step> steps = plan(queue, command).iterator();
+        long edited = 0;
+        do {
+            List<Step> batch = new ArrayList<>();
+            while (steps.hasNext() && batch.size() < MessageCommand.BATCH) {
+                batch.add(steps.next());
+            }
+            edited += edit(batch, queue, command.edit());
+        } while (steps.hasNext());
+        return new MessageCommand.Edited(edited);
+    }
+
+    MessageCommand.Edited rehearse(MessageCommand.EditMessages command) {
+        QueueState queue = engine.catalog.requireLocal(command.queue());
+        Map<QueueState, Long> shares = sharesOf(plan(queue, command));
+        engine.guard.run(() -> shares.forEach((target, messages) -> {
+            // Before the real check, which would raise an event.
+            if (target != queue && !target.hasRoomFor(messages)) {
+                throw Placement.full(target);
+            }
+        }));
+        engine.guard.run(() -> requireRoom(shares, queue));
+        return new MessageCommand.Edited(
+                shares.values().stream().mapToLong(Long::longValue).sum());
+    }
+
+    private Stream<Step> plan(QueueState queue, MessageCommand.EditMessages command) {
         if (queue.isAuditTrail()) {
             throw new QSpaceException(
                     Reason.GET_INHIBITED, "Nothing in " + queue.name() + " may be changed or removed; browse it");
@@ -58,36 +94,54 @@ final class MessageAdministration {
         if (edit instanceof MessageCommand.SetPriority set && (set.priority() < 1 || set.priority() > 100)) {
             throw new QSpaceException(Reason.INVALID_ARGUMENT, "The priority is " + set.priority() + "; use 1 to 100");
         }
-        QueueState target = edit instanceof MessageCommand.MoveTo move ? targetOf(move, queue) : queue;
-        Iterator<Entry> selected = select(queue, command.selection()).iterator();
-        long edited = 0;
-        do {
-            List<Entry> batch = new ArrayList<>();
-            while (selected.hasNext() && batch.size() < MessageCommand.BATCH) {
-                batch.add(selected.next());
-            }
-            edited += edit(batch, queue, target, edit);
-        } while (selected.hasNext());
-        return new MessageCommand.Edited(edited);
+        if (edit instanceof MessageCommand.Replay replay) {
+            Map<String, QueueState> origins = new HashMap<>();
+            replay.origins().forEach(origin -> origins.put(origin, originOf(origin, queue)));
+            return select(queue, command.selection())
+                    .flatMap(entry -> engine
+                            .store
+                            .readIfWhole(entry)
+                            .flatMap(FailureSurvey::ownFailureOf)
+                            .map(failure -> origins.get(failure.origin()))
+                            .map(origin -> new Step(entry, origin))
+                            .stream());
+        }
+        if (edit instanceof MessageCommand.Release) {
+            return select(queue, command.selection())
+                    .filter(entry -> entry.terms().availableAt() > engine.clock.millis())
+                    .map(entry -> new Step(entry, queue));
+        }
+        QueueState target = edit instanceof MessageCommand.MoveTo move ? targetOf(move.queue(), queue) : queue;
+        return select(queue, command.selection()).map(entry -> new Step(entry, target));
     }
 
-    private long edit(List<Entry> batch, QueueState queue, QueueState target, Edit edit) {
-        List<Entry> unchanged = new ArrayList<>();
+    private long edit(List<Step> batch, QueueState queue, Edit edit) {
+        List<Step> unchanged = new ArrayList<>();
         engine.journal.await(engine.guard.call(() -> {
             engine.catalog.requireAlive(queue);
             batch.stream()
-                    .filter(entry -> entries.isUnheld(entry.slot(), queue)
-                            && entries.describe(entry.slot()).equals(entry))
+                    .filter(step -> entries.isUnheld(step.entry().slot(), queue)
+                            && entries.describe(step.entry().slot()).equals(step.entry()))
                     .forEach(unchanged::add);
-            if (target != queue) {
-                engine.placement.requireRoom(target, unchanged.size());
-            }
-            return unchanged.isEmpty() ? Journal.DONE : commit(unchanged, queue, target, edit);
+            requireRoom(sharesOf(unchanged.stream()), queue);
+            return unchanged.isEmpty() ? Journal.DONE : commit(unchanged, queue, edit);
         }));
         return unchanged.size();
     }
 
-    private long commit(List<Entry> batch, QueueState queue, QueueState target, Edit edit) {
+    private static Map<QueueState, Long> sharesOf(Stream<Step> steps) {
+        return steps.collect(groupingBy(Step::target, LinkedHashMap::new, counting()));
+    }
+
+    private void requireRoom(Map<QueueState, Long> shares, QueueState source) {
+        shares.forEach((target, messages) -> {
+            if (target != source) {
+                engine.placement.requireRoom(target, messages.intValue());
+            }
+        });
+    }
+
+    private long commit(List<Step> batch, QueueState queue, Edit edit) {
         Unit unit = engine.units.begin(principal);
         // Counted as taken, so that the queue is not deleted before the record is applied.
         queue.tally().take(batch.size());
@@ -95,26 +149,45 @@ final class MessageAdministration {
             queue.tally().take(-batch.size());
             queue.ready().groups().takeBack(unit);
         });
-        for (Entry entry : batch) {
+        for (Step step : batch) {
+            Entry entry = step.entry();
             entries.hold(entry.slot());
-
             queue.ready().groups().giveIfFree(entry.group(), unit);
-            if (target != queue) {
-                engine.placement.reserve(unit, unit.changes, target, entry.terms());
+            if (step.target() != queue) {
+                engine.placement.reserve(unit, unit.changes, step.target(), entry.terms());
             }
             unit.changes.add(
                     edit instanceof MessageCommand.Remove
                             ? new Change.Take(entry.id(), entry.persistent())
                             : new Change.Move(
-                                    entry.id(), target.id(), termsAfter(edit, entry.terms()), entry.persistent()));
+                                    entry.id(),
+                                    step.target().id(),
+                                    termsAfter(edit, entry.terms()),
+                                    entry.persistent()));
         }
-        String deed = describe(edit, batch.size() + " messages of queue " + queue.name());
-        unit.changes.add(engine.audit.put(unit, new Audit.Deed(principal, deed)));
+        sharesOf(batch.stream()).forEach((target, messages) -> {
+            String deed = describe(edit, messages + " messages of queue " + queue.name(), target);
+            unit.changes.add(engine.audit.put(unit, new Audit.Deed(principal, deed)));
+        });
         return engine.units.commit(unit);
     }
 
-    private QueueState targetOf(MessageCommand.MoveTo move, QueueState source) {
-        QueueState target = engine.routes.toLocalQueue(move.queue(), null).queue();
+    private QueueState originOf(String origin, QueueState errorQueue) {
+        try {
+            QueueState queue = targetOf(origin, errorQueue);
+            Routes.requireOrdinary(queue);
+            return queue;
+        } catch (QSpaceException refusal) {
+            throw new QSpaceException(
+                    refusal.reason(),
+                    "Nothing was replayed, since some messages cannot go back to %s; leave that origin out. %s"
+                            .formatted(origin, refusal.getMessage()),
+                    refusal);
+        }
+    }
+
+    private QueueState targetOf(String address, QueueState source) {
+        QueueState target = engine.routes.toLocalQueue(address, null).queue();
         if (target == source || target.isTemporary()) {
             throw new QSpaceException(
                     Reason.INVALID_ARGUMENT,
@@ -124,12 +197,18 @@ final class MessageAdministration {
         return target;
     }
 
-    private static String describe(Edit edit, String messages) {
+    private static String describe(Edit edit, String messages, QueueState target) {
+        if (edit instanceof MessageCommand.Replay) {
+            return "Replayed " + messages + " to " + target.name();
+        }
         if (edit instanceof MessageCommand.MoveTo move) {
             return "Moved " + messages + " to " + move.queue();
         }
         if (edit instanceof MessageCommand.SetPriority set) {
             return "Gave " + messages + " the priority " + set.priority();
+        }
+        if (edit instanceof MessageCommand.Release) {
+            return "Released " + messages;
         }
         if (edit instanceof MessageCommand.SetAvailability set) {
             return "Made " + messages + " available at " + set.time();
@@ -141,7 +220,10 @@ final class MessageAdministration {
         return "Removed " + messages;
     }
 
-    private static Terms termsAfter(Edit edit, Terms terms) {
+    private Terms termsAfter(Edit edit, Terms terms) {
+        if (edit instanceof MessageCommand.Release) {
+            return new Terms(terms.priority(), engine.clock.millis(), terms.expiresAt());
+        }
         if (edit instanceof MessageCommand.SetPriority set) {
             return new Terms(set.priority(), terms.availableAt(), terms.expiresAt());
         }

@@ -4,6 +4,7 @@ import static io.qspace.internal.model.ObjectAttributes.DEST;
 import static io.qspace.internal.model.ObjectAttributes.TOPICOBJ;
 import static io.qspace.internal.model.ObjectAttributes.TOPICSTR;
 import static io.qspace.internal.model.QueueAttributes.DEFTYPE;
+import static io.qspace.internal.model.QueueAttributes.PAUSED;
 import static io.qspace.internal.model.QueueAttributes.SHARE;
 import static io.qspace.internal.model.SecurityAttributes.PASSWORD;
 
@@ -61,7 +62,10 @@ final class ObjectAdministration {
                     .orElse(Map.of());
             Stored replaced = existing == null ? null : catalog.require(given.kind(), given.name());
             Definition whole = new Definition(given.kind(), given.name(), inherited).with(given.attributes());
-            return write(replaced, withOrigin(withPassword(whole, replaced), given, replaced), revision);
+            return write(
+                    replaced,
+                    withOrigin(withPause(withPassword(whole, replaced), replaced), given, replaced),
+                    revision);
         });
         return describe(given.kind(), given.name());
     }
@@ -89,6 +93,12 @@ final class ObjectAdministration {
             return altered;
         });
         return describe(changes.kind(), changes.name());
+    }
+
+    QueueState setPaused(String name, boolean paused) {
+        alter(new ObjectCommand.Alter(
+                Definition.of(ObjectKind.LOCAL_QUEUE, name).with(PAUSED, paused), false));
+        return catalog.requireLocal(name);
     }
 
     ObjectReport delete(ObjectCommand.Delete command) {
@@ -164,6 +174,13 @@ final class ObjectAdministration {
                         && !whole.has(PASSWORD)
                         && replaced.definition().has(PASSWORD)
                 ? whole.with(PASSWORD, replaced.definition().get(PASSWORD))
+                : whole;
+    }
+
+    /** A start script that runs again must not undo an operator's pause. */
+    private static Definition withPause(Definition whole, @Nullable Stored replaced) {
+        return replaced != null && replaced.definition().get(PAUSED) && !whole.has(PAUSED)
+                ? whole.with(PAUSED, true)
                 : whole;
     }
 

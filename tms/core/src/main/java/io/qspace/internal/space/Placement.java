@@ -71,11 +71,15 @@ final class Placement {
         }
         if (!queue.hasRoomFor(messages)) {
             engine.alarms.full(queue);
-            throw new QSpaceException(
-                    Reason.QUEUE_FULL,
-                    "Queue %s is full at %d messages, uncommitted ones included; let it drain, or raise its maxDepth"
-                            .formatted(queue.name(), queue.settings().maxDepth()));
+            throw full(queue);
         }
+    }
+
+    static QSpaceException full(QueueState queue) {
+        return new QSpaceException(
+                Reason.QUEUE_FULL,
+                "Queue %s is full at %d messages, uncommitted ones included; let it drain, or raise its maxDepth"
+                        .formatted(queue.name(), queue.settings().maxDepth()));
     }
 
     static QSpaceException inhibited(Definition queue) {
@@ -115,6 +119,12 @@ final class Placement {
                             Reports.Event.ARRIVAL,
                             MessageTypes.ARRIVED)));
         }
+    }
+
+    /** Stores a message on one queue, with no check and no report. */
+    void placeAsItIs(Unit unit, List<Change> changes, Draft draft, QueueState queue, @Nullable Failure note) {
+        engine.store.write(unit, draft.number(), draft.record());
+        add(unit, changes, queue, draft.putOn(queue, 0, note == null ? 0 : storeNote(unit, note)));
     }
 
     /** Places a message that has no sender to refuse. If its queue cannot take it, it becomes a dead letter. */
@@ -178,9 +188,7 @@ final class Placement {
 
     private void park(Unit unit, List<Change> changes, Draft draft, Failure failure) {
         if (!draft.envelope().reports().discardsUndeliverable()) {
-            QueueState queue = deadLetterQueue();
-            engine.store.write(unit, draft.number(), draft.record());
-            add(unit, changes, queue, draft.putOn(queue, 0, storeNote(unit, failure)));
+            placeAsItIs(unit, changes, draft, deadLetterQueue(), failure);
         }
         engine.reporter.report(
                 unit,

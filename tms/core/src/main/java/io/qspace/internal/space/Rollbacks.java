@@ -90,6 +90,7 @@ final class Rollbacks {
         Taken.Rejection rejection = taken.rejection;
         if (taken.unit.metFullDisk && rejection == null) {
             taken.attempts = entry.attempts().afterExcuse();
+            taken.cause = "The disk was too full for what its consumer sent";
             return retry(taken, FULL_DISK_DELAY);
         }
         long allowed = entry.queue().definition().get(QueueAttributes.BOTHRESH);
@@ -103,7 +104,7 @@ final class Rollbacks {
                     .withReasonCode(rejection.reasonCode());
             return rejection
                     .notice()
-                    .map(notice -> reject(taken, notice, failure))
+                    .map(notice -> reject(taken, request, notice, failure))
                     .orElseGet(() -> park(taken, request, failure, parked));
         }
         Failure failure = failure(Failure.Kind.PARKED, taken, request, taken.cause);
@@ -125,11 +126,19 @@ final class Rollbacks {
     private Verdict retry(Taken taken, Duration delay) {
         long availableAt = delay.isZero() ? 0 : Times.after(engine.clock.millis(), delay);
         Change retry = new Change.Retry(taken.entry.id(), taken.attempts, availableAt, taken.entry.persistent());
-        return changes -> changes.add(retry);
+        return changes -> {
+            changes.add(retry);
+            if (!taken.attempts.equals(taken.entry.attempts())) {
+                engine.lastFailures.note(taken.entry, taken.cause);
+            }
+        };
     }
 
-    private Verdict reject(Taken taken, Consignment notice, Failure failure) {
+    private Verdict reject(Taken taken, Optional<Delivery> request, Consignment notice, Failure failure) {
+        Optional<Delivery> kept = request.filter(message -> Keeper.keeps(taken.entry.queue()));
         return changes -> {
+            kept.ifPresent(message ->
+                    engine.keeper.keep(taken.unit, changes, taken.entry, message, "was rejected: " + failure.cause()));
             changes.add(new Change.Take(taken.entry.id(), taken.entry.persistent()));
             engine.placement.placeOrPark(taken.unit, changes, notice, failure);
         };
@@ -140,7 +149,9 @@ final class Rollbacks {
         if (entry.queue().name().equals(BuiltIns.ERROR_QUEUE)) {
             return retry(taken, nextDelay(taken));
         }
-        boolean again = request.map(Rollbacks::wasParked).orElse(entry.note() != 0);
+        boolean again = request.map(
+                        message -> FailureSurvey.ownFailureOf(message).isPresent())
+                .orElse(entry.note() != 0);
         boolean discards = request.filter(
                         message -> message.envelope().reports().discardsUndeliverable())
                 .isPresent();
@@ -189,14 +200,6 @@ final class Rollbacks {
                 .errorQueue(origin.definition().get(QueueAttributes.BOQNAME))
                 .or(() -> discards ? Optional.empty() : Optional.of(engine.placement.deadLetterQueue()))
                 .map(queue -> queue == origin ? last : queue);
-    }
-
-    /** A notice carries a failure too, but about another message; and one that is back at its origin starts afresh. */
-    private static boolean wasParked(Delivery message) {
-        return message.failure()
-                .filter(note ->
-                        note.messageId().equals(message.id()) && !note.origin().equals(message.queue()))
-                .isPresent();
     }
 
     private Failure failure(Failure.Kind kind, Taken taken, Optional<Delivery> request, String cause) {

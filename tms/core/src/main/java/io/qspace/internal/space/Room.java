@@ -49,6 +49,11 @@ final class Room {
         return headroom.admits(recordBytes, reserveBytes());
     }
 
+    /** Tells whether a message was refused, and no room has been found since. */
+    boolean isRefusing() {
+        return refusing.get();
+    }
+
     /** Has more allocated in the background before it is needed. Under the lock. */
     void noteAppend() {
         if (headroom.isLow(reserveBytes())) {

@@ -128,6 +128,14 @@ final class Search {
         groups.takeBack(this);
     }
 
+    boolean consumes(QueueState other) {
+        return handle.isPresent() && queue == other;
+    }
+
+    Filter filter() {
+        return filter;
+    }
+
     /** Under the lock. */
     void setPaused(boolean paused) {
         this.paused = paused;
@@ -173,7 +181,7 @@ final class Search {
         try {
             while (!closed) {
                 requireQueue(transaction);
-                int slot = paused || engine.state.isDeliveryPaused()
+                int slot = paused || queue.settings().paused() || engine.state.isDeliveryPaused()
                         ? NONE
                         : scan == null
                                 ? queue.ready().firstFor(consumer(transaction))

@@ -61,6 +61,10 @@ final class Shipments {
         return unit;
     }
 
+    boolean has(Unit unit) {
+        return byChannel.values().stream().anyMatch(shipment -> shipment.unit() == unit);
+    }
+
     long prepare(ChannelPosition next) {
         Unit unit = unitOf(next.channel());
         unit.changes.add(new Change.Reach(next));

@@ -20,6 +20,7 @@ import io.qspace.internal.model.Attribute;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.Events;
 import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.model.QueueAttributes;
 import io.qspace.internal.model.QueueAttributes.TriggerType;
 import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.port.Outcome;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Triggers {
     private static final List<Attribute<?>> CONDITIONS =
-            List.of(TRIGGER, TRIGTYPE, TRIGDPTH, TRIGMPRI, INITQ, PROCESS, GET);
+            List.of(TRIGGER, TRIGTYPE, TRIGDPTH, TRIGMPRI, INITQ, PROCESS, GET, QueueAttributes.PAUSED);
 
     private final Engine engine;
     private final Set<QueueState> enabled = new LinkedHashSet<>();
@@ -200,6 +201,7 @@ final class Triggers {
         if (initiation == null
                 || !isListening(initiation)
                 || process.isEmpty()
+                || queue.settings().paused()
                 || !queue.settings().allowsGets()) {
             return;
         }

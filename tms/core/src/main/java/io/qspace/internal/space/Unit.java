@@ -25,6 +25,10 @@ final class Unit {
 
     final long id;
     final String owner;
+
+    /** When it began or, if it was prepared before a restart, when that was. */
+    final long since;
+
     /** All that a commit changes, but for the dequeues. */
     final List<Change> changes = new ArrayList<>(2);
 
@@ -57,9 +61,10 @@ final class Unit {
 
     private record Reservation(QueueState queue, int priority) {}
 
-    Unit(long id, String owner) {
+    Unit(long id, String owner, long since) {
         this.id = id;
         this.owner = owner;
+        this.since = since;
     }
 
     boolean isOpen() {

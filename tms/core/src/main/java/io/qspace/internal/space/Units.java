@@ -10,6 +10,8 @@ import io.qspace.internal.state.SpaceState;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +46,7 @@ final class Units {
     }
 
     Unit begin(String owner) {
-        return register(new Unit(numbers.next(), owner));
+        return register(new Unit(numbers.next(), owner, clock.millis()));
     }
 
     /** Returns the transaction, or a new unit if there is none, having counted these operations toward its limit. */
@@ -60,7 +62,7 @@ final class Units {
 
     /** Rebuilds a unit that was prepared before a restart, with its claims on room and keys. */
     Unit restore(Prepared prepared) {
-        Unit unit = register(new Unit(prepared.unit(), prepared.owner()));
+        Unit unit = register(new Unit(prepared.unit(), prepared.owner(), prepared.time()));
         for (Change change : prepared.changes()) {
             if (change instanceof Change.Take take) {
                 Entry entry = state.entries().describe(state.entries().slotOf(take.entry()));
@@ -112,6 +114,10 @@ final class Units {
     void reveal(long id) {
         hold(id, Duration.ZERO);
         holds.reveal(id);
+    }
+
+    Collection<Unit> unfinished() {
+        return Collections.unmodifiableCollection(unfinished.values());
     }
 
     Optional<String> ownerOf(long id) {

@@ -8,7 +8,6 @@ import static io.qspace.internal.state.EntryRows.DELAYED;
 import static io.qspace.internal.state.EntryRows.EDITED;
 import static io.qspace.internal.state.EntryRows.NON_PERSISTENT;
 import static io.qspace.internal.state.EntryRows.READY;
-import static io.qspace.internal.state.EntryRows.REPORTS_EXPIRY;
 import static io.qspace.internal.state.EntryRows.TRAITS_SHIFT;
 
 import io.qspace.internal.index.SortedSlots;
@@ -60,18 +59,7 @@ public final class Entries {
     }
 
     public Entry describe(int slot) {
-        return new Entry(
-                slot,
-                rows.id(slot),
-                rows.queue.get(slot),
-                rows.place(slot),
-                rows.terms(slot),
-                rows.group.get(slot),
-                rows.attempts(slot),
-                rows.note.get(slot),
-                !rows.has(slot, NON_PERSISTENT),
-                rows.has(slot, EDITED),
-                rows.has(slot, REPORTS_EXPIRY));
+        return rows.describe(slot);
     }
 
     /** Returns the change that removes an entry. */

@@ -115,6 +115,21 @@ final class EntryRows {
         return new EntryId(bodyNumber(slot), copy.get(slot));
     }
 
+    Entry describe(int slot) {
+        return new Entry(
+                slot,
+                id(slot),
+                queue.get(slot),
+                place(slot),
+                terms(slot),
+                group.get(slot),
+                attempts(slot),
+                note.get(slot),
+                !has(slot, NON_PERSISTENT),
+                has(slot, EDITED),
+                has(slot, REPORTS_EXPIRY));
+    }
+
     Attempts attempts(int slot) {
         return new Attempts(failed.get(slot), excused.get(slot), has(slot, SUSPECT));
     }

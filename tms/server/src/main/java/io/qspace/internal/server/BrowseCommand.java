@@ -25,7 +25,7 @@ final class BrowseCommand implements Callable<Integer> {
     private QueueArguments source = new QueueArguments();
 
     @Mixin
-    private MatchOptions choice = new MatchOptions();
+    private MatchOptions.Counted choice = new MatchOptions.Counted();
 
     @Option(names = "--json", description = MessageOutput.JSON_HELP)
     private boolean json;

@@ -52,6 +52,10 @@ final class Console {
         return command;
     }
 
+    OptionalQueue optionalQueue(List<String> words) {
+        return OptionalQueue.of(words, command);
+    }
+
     Surroundings surroundings() {
         return Program.surroundingsOf(command);
     }

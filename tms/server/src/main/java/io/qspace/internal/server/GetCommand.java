@@ -36,7 +36,7 @@ final class GetCommand implements Callable<Integer> {
     private QueueArguments source = new QueueArguments();
 
     @Mixin
-    private MatchOptions choice = new MatchOptions();
+    private MatchOptions.Counted choice = new MatchOptions.Counted();
 
     @Option(names = "--all", description = "Goes on until no message is available.")
     private boolean all;

@@ -9,12 +9,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options of get and browse that choose messages. */
+/** The options that choose messages. */
 @CommandLine.Command
-final class MatchOptions {
+class MatchOptions {
     @SuppressWarnings("NullAway.Init")
     @Spec(Spec.Target.MIXEE)
-    private CommandSpec command;
+    CommandSpec command;
 
     @Option(names = "--id", paramLabel = "ID", description = "Only the message with this id.")
     private @Nullable String id;
@@ -28,9 +28,6 @@ final class MatchOptions {
             description = "Only messages that pass this Jakarta Messaging selector.")
     private @Nullable String selector;
 
-    @Option(names = "--count", paramLabel = "N", description = "At most this many messages.")
-    private @Nullable Long count;
-
     Match match() {
         Console.requireAtMostOne(command, "--id", "--correlation-id", "--selector");
         if (id != null) {
@@ -41,10 +38,16 @@ final class MatchOptions {
         return selector == null ? Match.any() : Match.selector(selector);
     }
 
-    long countOr(long otherwise) {
-        if (count != null && count < 1) {
-            throw new ParameterException(command.commandLine(), "--count is " + count + "; give 1 or more");
+    /** The same, with a limit. */
+    static final class Counted extends MatchOptions {
+        @Option(names = "--count", paramLabel = "N", description = "At most this many messages.")
+        private @Nullable Long count;
+
+        long countOr(long otherwise) {
+            if (count != null && count < 1) {
+                throw new ParameterException(command.commandLine(), "--count is " + count + "; give 1 or more");
+            }
+            return count == null ? otherwise : count;
         }
-        return count == null ? otherwise : count;
     }
 }

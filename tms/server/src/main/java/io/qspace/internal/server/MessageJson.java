@@ -27,16 +27,26 @@ final class MessageJson {
         addUnlessZero(json, "feedback", envelope.feedback());
         addUnlessZero(json, "returnCode", envelope.returnCode());
         add(json, "correlationId", envelope.correlationId());
+        addIf(json, "binaryCorrelationId", envelope.binaryCorrelationId().isPresent());
+        addUnlessZero(json, "reports", envelope.reports().flags());
         add(json, "replyTo", envelope.replyTo());
+        add(json, "replyPersistence", envelope.replyPersistence());
         add(json, "failTo", envelope.failTo());
         add(json, "type", envelope.type());
         add(json, "contentType", envelope.contentType());
         add(json, "groupId", envelope.groupId());
         addUnlessZero(json, "groupSequence", envelope.groupSequence());
+        addIf(json, "lastInGroup", envelope.isLastInGroup());
+        addIf(json, "segmentable", envelope.isSegmentable());
+        addIf(json, "lastSegment", envelope.isLastSegment());
         envelope.segmentOffset().ifPresent(offset -> json.addProperty("segmentOffset", offset));
         add(json, "availableAt", envelope.availableAt());
         add(json, "expiresAt", envelope.expiresAt());
+        addIf(json, "neverExpires", envelope.isNeverExpiring());
         json.add("properties", of(envelope.properties()));
+        Optional.of(typesOf(envelope.properties()))
+                .filter(types -> !types.isEmpty())
+                .ifPresent(types -> json.add("propertyTypes", types));
         message.failure().ifPresent(failure -> json.add("failure", of(failure)));
         if (envelope.isText()) {
             json.addProperty("text", message.text());
@@ -60,6 +70,17 @@ final class MessageJson {
         return json;
     }
 
+    /** JSON has one kind of number, and a consumer's getIntProperty refuses a long. */
+    private static JsonObject typesOf(Map<String, Object> properties) {
+        JsonObject json = new JsonObject();
+        properties.forEach((name, value) -> {
+            if (value instanceof Number && !(value instanceof Long)) {
+                json.addProperty(name, value.getClass().getSimpleName());
+            }
+        });
+        return json;
+    }
+
     private static JsonObject of(Failure failure) {
         JsonObject json = new JsonObject();
         json.addProperty("kind", failure.kind().name());
@@ -73,6 +94,12 @@ final class MessageJson {
 
     private static void add(JsonObject json, String name, Optional<?> value) {
         value.ifPresent(present -> json.addProperty(name, present.toString()));
+    }
+
+    private static void addIf(JsonObject json, String name, boolean truth) {
+        if (truth) {
+            json.addProperty(name, true);
+        }
     }
 
     private static void addUnlessZero(JsonObject json, String name, long value) {

@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the classes that a configuration names, and makes their instances. */
-final class UserClasses {
+public final class UserClasses {
     private final ClassLoader loader;
 
     /** Each entry is a jar, a directory of classes, or {@code DIR/*} for the jars in a directory. */
-    UserClasses(String classpath) {
+    public UserClasses(String classpath) {
         URL[] urls = Stream.of(classpath.split(File.pathSeparator))
                 .filter(entry -> !entry.isEmpty())
                 .flatMap(entry -> expand(entry).stream())
@@ -30,7 +30,7 @@ final class UserClasses {
         loader = new URLClassLoader(urls, UserClasses.class.getClassLoader());
     }
 
-    ClassLoader loader() {
+    public ClassLoader loader() {
         return loader;
     }
 
