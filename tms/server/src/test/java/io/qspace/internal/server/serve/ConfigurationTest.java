@@ -103,7 +103,7 @@ class ConfigurationTest {
                 List.of("log = a\nlog = b", "line 2, log: line 1 has the same key"),
                 List.of("log = C:\\users", "line 1: a backslash"),
                 List.of("space.main = qspace:file:x", "named main already"),
-                List.of("space.far = qspace:file:x?password=hunter2", "option 'password' is unknown"),
+                List.of("space.far = qspace:file:x?pasword=hunter2", "option 'pasword' is unknown"),
                 List.of("service.echo.class = com.example.Missing", "check the name and --classpath"),
                 List.of("service.echo.class = java.lang.String", "is no io.qspace.api.Service"),
                 List.of(ECHO, "or set service.echo.queue"),
