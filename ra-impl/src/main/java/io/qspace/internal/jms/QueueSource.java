@@ -52,7 +52,10 @@ final class QueueSource extends Source {
                     .definition();
         } catch (QSpaceException e) {
             // It was no model either, and the first refusal says what it is.
-            throw e.reason() == Reason.WRONG_OBJECT_TYPE || e.reason() == Reason.UNKNOWN_OBJECT ? refusal : e;
+            throw switch (e.reason()) {
+                case WRONG_OBJECT_TYPE, UNKNOWN_OBJECT, UNKNOWN_QUEUE -> refusal;
+                default -> e;
+            };
         }
         String name = queue.name();
         dynamic = name;

@@ -56,11 +56,10 @@ public final class Chooser implements Cluster {
         }
         // A member that is known needs no question, since it is followed.
         if (!known.knowsAllAbout(name) && (forQueue || !known.isMember(name))) {
-            if (request.message().isEmpty()) {
-                // Whoever only checks a name means to read it, or to make it.
-                return Optional.empty();
-            }
             if (!mayWait) {
+                if (request.message().isEmpty()) {
+                    return Optional.empty();
+                }
                 knowledge.ask(name);
                 return Optional.of(postponed(request, forQueue, known));
             }

@@ -16,6 +16,7 @@ import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.model.QueueSettings.Defaults;
 import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Cluster;
+import io.qspace.internal.port.Transit;
 import io.qspace.internal.state.Definitions;
 import io.qspace.internal.state.Definitions.Stored;
 import io.qspace.internal.state.QueueState;
@@ -29,6 +30,7 @@ final class Routes {
     private final Engine engine;
     private final Definitions definitions;
     private final Asker checker = new Asker(this, true, false, "");
+    private final Asker inquirer = new Asker(this, false, false, "");
     private volatile Cluster cluster = Cluster.NONE;
 
     /** Who wants a name resolved, as a {@link Cluster.Request} tells it. */
@@ -67,23 +69,17 @@ final class Routes {
         return to(address, null, checker, null);
     }
 
-    /** Resolves the name of a queue that is to be read or administered. */
+    /**
+     * Resolves the name of a queue that is to be read or administered. A name is unknown, or made, only once the cluster
+     * has been asked about it, so the lock must not be held.
+     */
     Route.ToQueue toLocalQueue(String address, @Nullable String creator) {
-        Route route = to(address, creator, checker, null);
-        if (route instanceof Route.ToQueue toQueue) {
-            return toQueue;
-        }
-        throw new QSpaceException(
-                Reason.WRONG_OBJECT_TYPE,
-                route instanceof Route.ToSpace remote
-                        ? "%s leads to %s, in another space; it can be sent to from here, and read only there"
-                                .formatted(address, remote.transit().destination())
-                        : address + " leads to a topic and no queue; read it through a subscription");
+        return requireLocal(address, to(address, creator, inquirer, null));
     }
 
     /** Resolves the name of a queue of this space that is to take messages as they are. */
     Route.ToQueue toQueue(String address, @Nullable String creator) {
-        Route.ToQueue route = toLocalQueue(address, creator);
+        Route.ToQueue route = requireLocal(address, to(address, creator, checker, null));
         requireOrdinary(route.queue());
         return route;
     }
@@ -95,6 +91,23 @@ final class Routes {
                 topics.inherited(topic, TOPIC_DEFPSIST).equals("YES"),
                 QueueSettings.priorityOf(topics.inherited(topic, TOPIC_DEFPRTY).orElse(0L)));
         return new Route.ToTopic(topic, defaults, List.of());
+    }
+
+    private static Route.ToQueue requireLocal(String address, Route route) {
+        if (route instanceof Route.ToQueue toQueue) {
+            return toQueue;
+        }
+        if (route instanceof Route.ToSpace remote) {
+            Transit transit = remote.transit();
+            String where = transit.cluster().isEmpty()
+                    ? transit.destination() + ", in another space"
+                    : transit.queue() + ", in another space of cluster " + transit.cluster();
+            throw new QSpaceException(
+                    Reason.WRONG_OBJECT_TYPE,
+                    address + " leads to " + where + "; it can be sent to from here, and read only there");
+        }
+        throw new QSpaceException(
+                Reason.WRONG_OBJECT_TYPE, address + " leads to a topic and no queue; read it through a subscription");
     }
 
     /** Finds the transmission queue that something, named for an error message, needs. */

@@ -3,10 +3,11 @@ package io.qspace.internal.cluster;
 import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.port.Dock;
 import io.qspace.internal.repository.Chooser;
+import io.qspace.internal.repository.Health;
 import io.qspace.internal.repository.Knowledge;
 import java.time.Duration;
 
-/** Has the cluster choose again for the messages whose channel is down, gone or not yet chosen. */
+/** Has the cluster choose again for the messages whose channel is in trouble, gone or not yet chosen. */
 record Rerouter(Dock dock, Knowledge knowledge, Keeper keeper) {
     /** A message may be committed long after its channel was chosen, so there is always a next look. */
     private static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
@@ -21,8 +22,7 @@ record Rerouter(Dock dock, Knowledge knowledge, Keeper keeper) {
             Runnable moveAll = () -> dock.reroute(ChannelSettings.CLUSTER_QUEUE, channel, true);
             if (channel.equals(Chooser.UNDECIDED)) {
                 moveAll.run();
-            } else if (!keeper.ifGone(channel, moveAll)
-                    && knowledge.healthOf(channel).isDown()) {
+            } else if (!keeper.ifGone(channel, moveAll) && knowledge.healthOf(channel) != Health.GOOD) {
                 dock.reroute(ChannelSettings.CLUSTER_QUEUE, channel, false);
             }
         }

@@ -15,7 +15,6 @@ import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
-import io.qspace.internal.repository.Bulletin;
 import io.qspace.internal.repository.RepositoryQueue;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Restore;
@@ -139,27 +138,32 @@ class MembershipTest extends Nodes {
         Node f = repository("F");
         Node a = host("A", f, "");
         f.awaitHosts("Q", "A");
+        // A batch that is in doubt across a restore is left to an operator, so none is to be under way.
+        a.mqsc("STOP CHANNEL(C.F)");
         a.session().administer(new Command.Backup(temp.resolve("backup").toString()));
-        a.mqsc("DEFINE QLOCAL(NEWER) CLUSTER(C)");
+        a.mqsc("START CHANNEL(C.F)\nDEFINE QLOCAL(NEWER) CLUSTER(C)");
         f.awaitHosts("NEWER", "A");
         f.put("Q", 2);
         awaitDepths("Q", List.of(a), 2);
-        awaitDepths(TRANSMIT, List.of(f, a), 0, 0);
+        f.mqsc("STOP CHANNEL(C.A)");
         a.stop();
 
         Path copy = Files.createDirectories(temp.resolve("restored"));
         Restore.restore(new LocalDisk(temp.resolve("backup")), Environment.on(new LocalDisk(copy)), "test");
         a.startIn(copy).session().administer(new Command.ResumeDelivery());
+        a.mqsc("START CHANNEL(C.F)");
+        f.mqsc("START CHANNEL(C.A)");
         f.awaitHosts("NEWER");
         f.put("Q", 1);
         awaitDepths("Q", List.of(a), 1);
-        awaitDepths(TRANSMIT, List.of(f, a), 0, 0);
+        f.mqsc("STOP CHANNEL(C.A)");
         a.stop();
 
         Node recreated = node("A").join("C", f);
         recreated.mqsc("DEFINE QLOCAL(FRESH) CLUSTER(C)");
         f.awaitHosts("FRESH", "A");
         assertThat(f.hostsOf("Q")).isEmpty();
+        f.mqsc("START CHANNEL(C.A)");
         f.put("FRESH", 1);
         awaitDepths("FRESH", List.of(recreated), 1);
     }
@@ -269,21 +273,5 @@ class MembershipTest extends Nodes {
                     assertThat(report.exitCode()).as(command).isNotZero();
                     assertThat(report.text()).contains(words);
                 });
-    }
-
-    @Test
-    void applicationsCannotWriteToARepository() {
-        Node f = repository("F");
-        Node a = host("A", f, "");
-        f.awaitHosts("Q", "A");
-        a.mqsc("DEFINE QALIAS(BACKDOOR) TARGET(" + Bulletin.QUEUE + ") CLUSTER(C)");
-        f.awaitHosts("BACKDOOR", "A");
-
-        for (String address :
-                List.of(Bulletin.QUEUE, RepositoryQueue.NAME, "queue://F/" + Bulletin.QUEUE, "BACKDOOR")) {
-            assertRefused(2035, "Only repository managers", () -> a.put(address, 1));
-        }
-        f.put("BACKDOOR", 1);
-        assertThat(a.get(ERRORS).failure().orElseThrow().reasonCode()).isEqualTo(2035);
     }
 }

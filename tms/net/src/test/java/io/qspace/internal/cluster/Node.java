@@ -8,6 +8,7 @@ import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.mqsc.Report;
 import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.net.Endpoint;
@@ -19,6 +20,7 @@ import io.qspace.internal.port.ClusterCommand.ClusterMember;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
@@ -46,7 +48,7 @@ final class Node {
     Node(String name, Path directory) {
         this.name = name;
         this.directory = directory;
-        this.listener = TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), this::admit);
+        this.listener = TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), new Entrance());
         this.port = listener.endpoint().port();
     }
 
@@ -179,12 +181,20 @@ final class Node {
         listener.close();
     }
 
-    /** Waits for a start that is under way. */
-    private synchronized SpaceSession admit(Caller caller, boolean autoCreate) {
-        Space running = space;
-        if (running == null) {
-            throw new QSpaceException(Reason.UNAVAILABLE, "Space " + name + " is down");
+    private final class Entrance implements Sessions {
+        @Override
+        public SpaceSession open(Caller caller, boolean autoCreate) {
+            return serving().open(caller, autoCreate);
         }
-        return running.openSession(caller);
+
+        /** Waits for a start that is under way. */
+        @Override
+        public Sessions serving() {
+            synchronized (Node.this) {
+                return FileSpaceProvider.guestsOf(Optional.ofNullable(space)
+                                .orElseThrow(() -> new QSpaceException(Reason.UNAVAILABLE, name + " is down")))
+                        .serving();
+            }
+        }
     }
 }

@@ -143,6 +143,33 @@ class RoutingTest extends Nodes {
     }
 
     @Test
+    void aSilentMemberIsNoticedByHeartbeatAndLeftOnlyItsBatchInDoubt() {
+        a.mqsc("ALTER CHANNEL(C.A) CHLTYPE(CLUSRCVR) HBINT(1) BATCHSZ(1)");
+        FaultyProxy proxy = interpose(f, a);
+        proxy.stall(FaultyProxy.Direction.values());
+
+        f.put("Q", 20);
+
+        eventually(() -> assertThat(b.depth("Q")).isGreaterThanOrEqualTo(19));
+        proxy.heal();
+        awaitDepths(TRANSMIT, List.of(f), 0);
+        assertThat(hosts.stream().flatMap(host -> host.browse("Q").stream()).map(Delivery::text))
+                .hasSize(20)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void whatIsNotFixedLeavesAnInstanceThatIsFull() {
+        a.mqsc("ALTER QLOCAL(Q) MAXDEPTH(2)\nALTER CHANNEL(C.A) CHLTYPE(CLUSRCVR) MRTMR(3600000)");
+        f.mqsc("STOP CHANNEL(C.A)\nSTART CHANNEL(C.A)");
+
+        f.put("Q", 20);
+
+        awaitDepths("Q", hosts, 2, 18);
+        assertThat(a.depth(ERRORS)).isZero();
+    }
+
+    @Test
     void priorityYieldsToAMemberThatIsDownAndRankDoesNot() throws IOException {
         a.mqsc(
                 "ALTER CHANNEL(C.A) CHLTYPE(CLUSRCVR) CLWLPRTY(5)\nDEFINE QLOCAL(R) CLUSTER(C) DEFBIND(NOTFIXED) CLWLRANK(1)");

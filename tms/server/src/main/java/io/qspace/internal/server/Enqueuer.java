@@ -38,8 +38,7 @@ final class Enqueuer {
     /** Refuses an unknown queue, and messages that would be lost as soon as this program lets go of a stopped space. */
     void checkDestination() {
         if (definition().isEmpty() && !queue.contains("://")) {
-            // Creates the queue if the URL says so, and otherwise gives the space's own refusal.
-            space.administer(new Command.DescribeQueue(queue));
+            requireKnown();
         }
         if (space.isStopped() && persistence == Persistence.NON_PERSISTENT) {
             throw lostAtOnce("", "--non-persistent");
@@ -49,6 +48,17 @@ final class Enqueuer {
                         .map(found -> found.get(QueueAttributes.DEFPSIST))
                         .orElse(false)) {
             throw lostAtOnce(", the default of " + queue + ",", "--queue-default");
+        }
+    }
+
+    /** Creates the queue if the URL says so, and otherwise gives the space's own refusal. A cluster's queue will do. */
+    private void requireKnown() {
+        try {
+            space.administer(new Command.DescribeQueue(queue));
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.WRONG_OBJECT_TYPE) {
+                throw e;
+            }
         }
     }
 

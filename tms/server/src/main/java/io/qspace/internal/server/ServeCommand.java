@@ -39,25 +39,26 @@ final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--classpath",
             paramLabel = "PATH",
-            description = "Where the configuration's classes are: jars, directories and DIR/*.")
+            description =
+                    "Where the configuration's classes and a cluster's workload exit are: jars, directories and DIR/*.")
     private String classpath = "";
 
     /** A signal during the start acts as a crash, which is safe, and does not wait for a database that hangs. */
     @Override
     public Integer call() throws InterruptedException {
-        if (config == null && !classpath.isEmpty()) {
-            throw console.misuse("--classpath is for the classes of a configuration; add --config FILE");
-        }
         Optional<Endpoint> wanted = listening.endpoint(console);
         if (replica.areGiven()) {
             if (config != null) {
                 throw console.misuse("A member runs no services; serve them from another process, as a further space");
             }
+            if (!classpath.isEmpty()) {
+                throw console.misuse("A member finds classes only on its JVM's class path; leave out --classpath");
+            }
             replica.serve(directory, wanted);
             return Program.DONE;
         }
         SpaceUrl url = SpaceArgument.urlOf(directory);
-        Server server = config == null ? Server.start(url) : Server.start(url, config, classpath);
+        Server server = config == null ? Server.start(url, classpath) : Server.start(url, config, classpath);
         String where = wanted.map(server::listen)
                 .map(actual -> " at qspace://" + actual)
                 .orElse("");
