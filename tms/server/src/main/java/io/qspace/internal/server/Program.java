@@ -50,7 +50,8 @@ import picocli.CommandLine.ScopeType;
             BackupCommand.class,
             RestoreCommand.class,
             ResumeCommand.class,
-            SalvageCommand.class
+            SalvageCommand.class,
+            CompletionCommand.class
         })
 public final class Program {
     static final int DONE = 0;
