@@ -52,7 +52,9 @@ public final class Gate {
             Runnable leave = seats.take(identity.channel().orElseThrow(), arrival.address());
             return new GuardedSession(pass, sessions.open(identity.name(), leave));
         } catch (QSpaceException refusal) {
-            LOG.log(WARNING, "Refused " + NetworkAdmission.describe(arrival) + ": " + refusal.getMessage());
+            String who = NetworkAdmission.describe(arrival);
+            String why = String.valueOf(refusal.getMessage());
+            LOG.log(WARNING, why.contains(who) ? why : "Space %s refuses %s: %s".formatted(facts.name(), who, why));
             throw refusal;
         }
     }
