@@ -46,8 +46,8 @@ class ContainerResource implements SpaceResource {
     private final WhenDown whenDown;
     private final EndedBranches ended = new EndedBranches();
 
-    /** The branches that this resource may have prepared, and has not been told to finish. */
-    private final Set<BranchId> voted = ConcurrentHashMap.newKeySet();
+    /** The branches that this resource may have prepared or has listed for Payara, and has not been told to finish. */
+    private final Set<BranchId> unfinished = ConcurrentHashMap.newKeySet();
 
     private volatile int timeoutSeconds;
     private volatile boolean scanned;
@@ -132,13 +132,13 @@ class ContainerResource implements SpaceResource {
         try {
             int vote = call(resource -> resource.prepare(xid));
             if (vote == XA_OK) {
-                voted.add(BranchId.of(xid));
+                unfinished.add(BranchId.of(xid));
             }
             return vote;
         } catch (XAException e) {
             // It may be only the answer that was lost.
             if (e.errorCode == XAException.XAER_RMFAIL) {
-                voted.add(BranchId.of(xid));
+                unfinished.add(BranchId.of(xid));
             }
             throw e;
         }
@@ -150,7 +150,7 @@ class ContainerResource implements SpaceResource {
         if (onePhase) {
             run(resource -> resource.commit(xid, true));
         } else {
-            voted.remove(BranchId.of(xid));
+            unfinished.remove(BranchId.of(xid));
             insist("commit " + BranchId.of(xid), whenDown, resource -> resource.commit(xid, false));
         }
         committed = true;
@@ -159,7 +159,7 @@ class ContainerResource implements SpaceResource {
     /** Never waits, since the adapter goes on trying, and recovery rolls back whatever no coordinator remembers. */
     @Override
     public void rollback(Xid xid) throws XAException {
-        boolean prepared = voted.remove(BranchId.of(xid));
+        boolean prepared = unfinished.remove(BranchId.of(xid));
         try {
             insist("roll back", WhenDown.REPORT, resource -> resource.rollback(xid));
         } catch (XAException e) {
@@ -183,6 +183,12 @@ class ContainerResource implements SpaceResource {
                 Xid[] all = call(resource -> resource.recover(flags | TMSTARTRSCAN));
                 boolean midScan = scanned && (flags & TMSTARTRSCAN) == 0;
                 scanned = true;
+                if (whenDown == WhenDown.WAIT) {
+                    // No second recovery will repeat a rollback that fails.
+                    for (Xid listed : all) {
+                        unfinished.add(BranchId.of(listed));
+                    }
+                }
                 return midScan ? new Xid[0] : all;
             } catch (XAException e) {
                 pauseOrThrow("recover", whenDown, tries, e);

@@ -14,7 +14,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Queues;
+import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
+import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.net.Endpoint;
+import io.qspace.internal.net.TcpListener;
+import io.qspace.internal.port.Sessions;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.ra.ContainerResource.WhenDown;
 import io.qspace.ra.ServiceActivationSpec;
 import jakarta.resource.spi.ActivationSpec;
@@ -27,6 +34,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -142,6 +150,33 @@ class ContainerResourceTest extends AdapterFixture {
         mountVolume();
 
         Server.await(() -> resource.recover(TMSTARTRSCAN).length == 0);
+        outside = connect(url);
+        assertThat(outside.depth("OUT")).isZero();
+    }
+
+    @Test
+    void soIsOneThatASingleRecoveryAskedFor() throws Exception {
+        prepareAndShutDown();
+        try (Space owner = Space.open(SpaceUrl.parse(url))) {
+            AtomicBoolean away = new AtomicBoolean();
+            Sessions fickle = (caller, autoCreate) -> {
+                if (away.get()) {
+                    throw new QSpaceException(Reason.UNAVAILABLE, "away");
+                }
+                return FileSpaceProvider.guestsOf(owner).open(caller, autoCreate);
+            };
+            try (var listener = TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), fickle)) {
+                XAResource resource = waitingResource(server.start(server.adapter("qspace://" + listener.endpoint())));
+                assertThat(resource.recover(TMSTARTRSCAN)).containsExactly(xid);
+                away.set(true);
+                listener.dropConnections();
+                assertCode(XAException.XAER_RMFAIL, () -> resource.rollback(xid));
+
+                away.set(false);
+
+                Server.await(() -> resource.recover(TMSTARTRSCAN).length == 0);
+            }
+        }
         outside = connect(url);
         assertThat(outside.depth("OUT")).isZero();
     }
