@@ -224,6 +224,7 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public void reset() {
+        enqueuer.reset();
         Optional<Unit> unfinished = guard.call(() -> {
             List.copyOf(readers).forEach(LocalReader::close);
             return local == null ? Optional.empty() : Optional.of(leaveLocal());

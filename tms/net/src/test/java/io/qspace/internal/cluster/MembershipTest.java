@@ -249,6 +249,26 @@ class MembershipTest extends Nodes {
     }
 
     @Test
+    void aRefreshIntroducesAMemberToANewFullRepositoryWhichCanEvictItById() throws IOException {
+        Node f = repository("F");
+        Node a = host("A", f, "");
+        f.awaitHosts("Q", "A");
+        a.awaitMembers("A", "F");
+        a.mqsc("STOP CHANNEL(C.F)");
+        f.stop();
+        f.startIn(temp.resolve("anew")).mqsc("ALTER QMGR REPOS(C)");
+        f.join("C");
+
+        a.mqsc("REFRESH CLUSTER(C)");
+        a.mqsc("START CHANNEL(C.F)");
+        f.awaitHosts("Q", "A");
+
+        String id = a.session().identity().id().toString();
+        f.mqsc("RESET CLUSTER(C) ACTION(FORCEREMOVE) QMID('" + id + "')");
+        f.awaitMembers("F");
+    }
+
+    @Test
     void theCommandsShowWhatIsKnownAndRefuseWhatMakesNoSense() {
         Node alone = node("ALONE");
         assertThat(alone.tryMqsc("DISPLAY CLUSQMGR(*)").text()).contains("knows of no match");

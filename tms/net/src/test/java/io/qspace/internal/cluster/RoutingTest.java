@@ -11,6 +11,7 @@ import io.qspace.api.Reports;
 import io.qspace.internal.port.ChannelStatus.State;
 import io.qspace.internal.port.ClusterCommand.ClusterMember;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.testing.FaultyProxy;
 import java.io.IOException;
 import java.util.List;
@@ -68,6 +69,38 @@ class RoutingTest extends Nodes {
         b.mqsc("ALTER QLOCAL(Q) PUT(DISABLED)");
         eventually(() -> assertThat(f.mqsc("DISPLAY QCLUSTER(Q) PUT")).doesNotContain("PUT(ENABLED)"));
         assertRefused(2268, "every instance of cluster queue Q", () -> f.put("Q", 1));
+    }
+
+    @Test
+    void aSessionIsBoundUntilItIsResetAndAGroupForGood() {
+        f.mqsc("DEFINE QALIAS(ONE) TARGET(Q) DEFBIND(OPEN)\nDEFINE QALIAS(GROUPS) TARGET(Q) DEFBIND(GROUP)");
+
+        f.put("ONE", 5);
+        awaitDepths("Q", hosts, 5, 0);
+        f.session().reset();
+        f.put("ONE", 3);
+        awaitDepths("Q", hosts, 5, 3);
+
+        for (int sequence = 1; sequence <= 3; sequence++) {
+            try (SpaceSession session = f.connect()) {
+                for (String group : List.of("g1", "g2", "g3")) {
+                    session.put(
+                            "GROUPS", Envelope.text(group).groupId(group).groupSequence(sequence), Scope.AUTO_COMMIT);
+                }
+            }
+        }
+        awaitDepths("Q", hosts, 11, 6);
+        assertThat(b.browse("Q").stream().flatMap(message -> message.envelope().groupId().stream()))
+                .containsExactly("g2", "g2", "g2");
+    }
+
+    @Test
+    void theSegmentsOfAMessageStayTogether() {
+        for (int offset = 0; offset < 4; offset++) {
+            f.put("Q", Envelope.text("x").groupId("g").segment(offset, offset == 3));
+        }
+
+        awaitDepths("Q", hosts, 4, 0);
     }
 
     @Test
