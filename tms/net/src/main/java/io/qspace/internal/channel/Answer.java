@@ -5,7 +5,7 @@ import io.qspace.api.Reason;
 import java.time.Duration;
 
 /** What a channel's receiving end says to a {@link Request}. If it cannot be sure of the outcome, it drops the link. */
-public sealed interface Answer {
+public sealed interface Answer permits Answer.Resumed, Answer.Granted, Answer.Deferred, Answer.Refused {
     /** Says whether the batch in doubt has landed, and gives the receiver's BATCHSZ, MAXMSGL and NPMSPEED. */
     record Resumed(boolean landed, int batchMessages, long messageBytes, boolean fast) implements Answer {}
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a channel's sending end says. It waits for the {@link Answer} to each. */
-public sealed interface Request {
+public sealed interface Request permits Request.Resume, Request.Align, Request.Batch, Request.Goodbye {
     /**
      * The first request: what the sender's log says. It ends any earlier connection of this channel from this space.
      *

@@ -14,9 +14,15 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
+import io.qspace.internal.channel.Answer;
+import io.qspace.internal.channel.ChannelCall;
+import io.qspace.internal.channel.Request;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.model.ChannelType;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Cargo;
+import io.qspace.internal.port.ChannelPosition;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.wire.Frame;
@@ -28,6 +34,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -137,6 +144,27 @@ class VocabularyTest {
                 .toList();
 
         assertThat(lines).as("what docs/protocol.md must list").isSubsetOf(manual());
+    }
+
+    @Test
+    void aChannelsCallsTravelAndAreListedAsTheyAreSent() throws IOException {
+        List<Class<?>> calls = Codecs.kindsOf(ChannelCall.class);
+        Stream.of(ChannelCall.class, Request.class, Answer.class)
+                .forEach(family -> Codecs.kindsOf(family).forEach(kind -> assertTravels(family, sample(kind))));
+        Stream<String> values = Stream.of(
+                        Request.class,
+                        Answer.class,
+                        ChannelCall.Welcome.class,
+                        ChannelType.class,
+                        ChannelPosition.class,
+                        Cargo.class)
+                .flatMap(VocabularyTest::definitions);
+        Stream<String> signatures =
+                calls.stream().map(kind -> signature(kind) + " -> " + name(Codecs.resultOf(kind, ChannelCall.class)));
+        List<String> listed = new ArrayList<>(manual());
+        listed.addAll(Files.readAllLines(Path.of("../../docs/channel-protocol.md")));
+
+        assertThat(Stream.concat(signatures, values)).isSubsetOf(listed);
     }
 
     @Test
