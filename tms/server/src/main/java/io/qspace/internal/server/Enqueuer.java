@@ -111,11 +111,19 @@ final class Enqueuer {
         return inDoubt;
     }
 
+    /** A user may be allowed to send to an address, such as a topic's, and not to see a queue of its name. */
     private Optional<Definition> definition() {
-        return Stream.of(ObjectKind.LOCAL_QUEUE, ObjectKind.ALIAS_QUEUE, ObjectKind.REMOTE_QUEUE)
-                .flatMap(kind -> space.find(kind, Address.parse(queue).name()).stream())
-                .map(ObjectReport::definition)
-                .findFirst();
+        try {
+            return Stream.of(ObjectKind.LOCAL_QUEUE, ObjectKind.ALIAS_QUEUE, ObjectKind.REMOTE_QUEUE)
+                    .flatMap(kind -> space.find(kind, Address.parse(queue).name()).stream())
+                    .map(ObjectReport::definition)
+                    .findFirst();
+        } catch (QSpaceException e) {
+            if (e.reason() != Reason.NOT_AUTHORIZED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private static QSpaceException lostAtOnce(String origin, String option) {

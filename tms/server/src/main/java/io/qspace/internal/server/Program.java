@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
             ImportCommand.class,
             PauseCommand.class,
             DoctorCommand.class,
+            UserCommand.class,
             TxCommand.class,
             MembersCommand.class,
             AuditCommand.class,
