@@ -6,25 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qspace.example.bank.Answer.Status;
 import io.qspace.example.bank.Transfer;
 import io.qspace.itests.harness.BankClient;
-import io.qspace.itests.harness.Build;
 import io.qspace.itests.harness.Payara;
+import java.nio.file.Path;
 import java.util.Optional;
-import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("matrix")
 class PayaraBankIT {
     @Test
-    void aDescriptorMapsTheNamesOfAnApplicationWrittenForWildFly() throws Exception {
+    void aDescriptorMapsTheNamesOfAnApplicationWrittenForWildFly(@TempDir Path directory) throws Exception {
         try (Site site = new Site("payara-bank", Payara::install)) {
             site.postgres.execute("insert into accounts values ('from', 100), ('to', 0)");
-            site.add(ShrinkWrap.createFromZipFile(WebArchive.class, Build.BANK.toFile())
-                    .addAsWebInfResource(
-                            Build.PAYARA_BANK_DESCRIPTORS.resolve("web.xml").toFile())
-                    .addAsWebInfResource(
-                            Build.PAYARA_BANK_DESCRIPTORS.resolve("ejb-jar.xml").toFile()));
+            site.installation.add(Payara.bankIn(directory));
             site.start();
 
             assertThat(outcome(site, new Transfer("covered", "from", "to", 70))).isEqualTo(Status.APPLIED);

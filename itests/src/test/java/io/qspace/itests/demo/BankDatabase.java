@@ -40,6 +40,21 @@ record BankDatabase(Postgres postgres) {
                     for each row when (new.cents > 0) execute function fail_once()""");
     }
 
+    /** Fails the first attempt to prepare a transfer's postings, when QSpace's branch is prepared already. */
+    void vetoOnce(Transfer transfer) {
+        postgres.execute("""
+                create sequence vetoes;
+                create function veto_once() returns trigger language plpgsql as $$
+                begin
+                    if nextval('vetoes') = 1 then
+                        raise 'planned veto';
+                    end if;
+                    return new;
+                end $$;
+                create constraint trigger veto_once after insert on ledger initially deferred
+                    for each row when (new.account = '%s') execute function veto_once()""".formatted(transfer.from()));
+    }
+
     int retried() {
         return postgres.strings("select sequencename from pg_sequences where last_value > 1")
                 .size();

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The bank's customers, several at the counter at once. They never repeat a transfer that the bank acknowledged. */
@@ -36,9 +37,18 @@ final class Customers implements AutoCloseable {
 
     /** The result completes when each transfer has been tried once, in order. */
     CompletableFuture<Void> submit(List<Transfer> transfers) {
-        return CompletableFuture.allOf(transfers.stream()
-                .map(transfer -> runAsync(() -> submit(transfer), counters))
-                .toArray(CompletableFuture[]::new));
+        return atTheCounters(transfers, this::submit);
+    }
+
+    /** The same, where the bank may answer with an error, which is no receipt either. */
+    CompletableFuture<Void> submitAmidFaults(List<Transfer> transfers) {
+        return atTheCounters(transfers, transfer -> {
+            try {
+                submit(transfer);
+            } catch (IllegalStateException refused) {
+                unacknowledged.add(transfer);
+            }
+        });
     }
 
     /** Repeats those that a crash cut off and that left no order, as a customer who saw no receipt would. */
@@ -73,6 +83,12 @@ final class Customers implements AutoCloseable {
     @Override
     public void close() {
         counters.shutdownNow();
+    }
+
+    private CompletableFuture<Void> atTheCounters(List<Transfer> transfers, Consumer<Transfer> visit) {
+        return CompletableFuture.allOf(transfers.stream()
+                .map(transfer -> runAsync(() -> visit.accept(transfer), counters))
+                .toArray(CompletableFuture[]::new));
     }
 
     private void submit(Transfer transfer) {

@@ -132,6 +132,7 @@ public final class DatabaseRelay implements AutoCloseable {
                         continue;
                     }
                     awaitingResponse = claimed;
+                    claimed = null;
                 }
                 database.getOutputStream().write(request);
             }
@@ -141,11 +142,11 @@ public final class DatabaseRelay implements AutoCloseable {
             byte[] buffer = new byte[8192];
             for (int count; (count = database.getInputStream().read(buffer)) >= 0; ) {
                 Tripwire tripwire = awaitingResponse;
-                if (tripwire == null) {
-                    client.getOutputStream().write(buffer, 0, count);
-                } else {
+                if (tripwire != null) {
                     tripwire.trip();
+                    tripwire.awaitResumed();
                 }
+                client.getOutputStream().write(buffer, 0, count);
             }
         }
 

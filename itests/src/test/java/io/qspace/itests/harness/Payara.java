@@ -7,6 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /**
  * A Payara Server set up as a user would, with the shipped script. It has a domain of its own, so the unpacked
@@ -33,7 +36,9 @@ public final class Payara implements Installation {
         this.serverArguments = askForServerArguments();
     }
 
-    public static Payara install(Path run, String databaseUrl) throws IOException, InterruptedException {
+    /** Installs a server, and gives each further setting to {@code asadmin set}. */
+    public static Payara install(Path run, String databaseUrl, String... settings)
+            throws IOException, InterruptedException {
         Path domain = Files.createDirectory(run.resolve("payara"));
         PathUtils.copyDirectory(Build.payaraHome().resolve("glassfish/domains/domain1"), domain);
         Files.copy(Build.jarOf(org.postgresql.Driver.class), domain.resolve("lib/postgresql.jar"));
@@ -42,10 +47,26 @@ public final class Payara implements Installation {
         try (ChildProcess server = payara.start()) {
             payara.asadmin("qspace.log", "multimode", "--file", Build.PAYARA_RAR_SCRIPT.toString());
             payara.asadmin("bank.log", "multimode", "--file", Build.PAYARA_BANK_SCRIPT.toString());
+            for (String setting : settings) {
+                payara.asadmin("set.log", "set", setting);
+            }
             server.stop();
         }
         payara.serverArguments = payara.askForServerArguments();
         return payara;
+    }
+
+    /** Writes the bank, with the descriptors that map its WildFly names, into a directory. */
+    public static Path bankIn(Path directory) {
+        Path war = directory.resolve(Build.BANK.getFileName());
+        ShrinkWrap.createFromZipFile(WebArchive.class, Build.BANK.toFile())
+                .addAsWebInfResource(
+                        Build.PAYARA_BANK_DESCRIPTORS.resolve("web.xml").toFile())
+                .addAsWebInfResource(
+                        Build.PAYARA_BANK_DESCRIPTORS.resolve("ejb-jar.xml").toFile())
+                .as(ZipExporter.class)
+                .exportTo(war.toFile());
+        return war;
     }
 
     @Override

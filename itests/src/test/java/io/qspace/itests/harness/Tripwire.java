@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Freezes one transaction at one of its SQL statements, by way of a {@link DatabaseRelay}. The server's thread then
@@ -13,6 +14,7 @@ public final class Tripwire {
     private final String statement;
     private final boolean executes;
     private final List<String> marks;
+    private final CompletableFuture<Boolean> resumed = new CompletableFuture<>();
     private volatile boolean tripped;
 
     private Tripwire(String statement, boolean executes, String... marks) {
@@ -36,6 +38,15 @@ public final class Tripwire {
                 .pollInterval(Duration.ofMillis(10))
                 .atMost(Duration.ofMinutes(2))
                 .until(() -> tripped);
+    }
+
+    /** Lets a transaction that was frozen {@link #after} a statement have its answer. */
+    public void resume() {
+        resumed.complete(true);
+    }
+
+    void awaitResumed() {
+        resumed.join();
     }
 
     boolean picks(String request) {

@@ -17,6 +17,8 @@ import org.wildfly.core.launcher.StandaloneCommandBuilder;
  * its own, so the unpacked distribution never changes.
  */
 public final class WildFly implements Installation {
+    private static final String NODE = "itests";
+
     private final Path base;
     private final String databaseUrl;
     private final int httpPort;
@@ -32,10 +34,15 @@ public final class WildFly implements Installation {
     }
 
     public static WildFly install(Path run, String databaseUrl) throws IOException, InterruptedException {
+        return install(run, databaseUrl, NODE);
+    }
+
+    /** Installs a server that has its own transaction node identifier. */
+    public static WildFly install(Path run, String databaseUrl, String node) throws IOException, InterruptedException {
         Path base = Files.createDirectory(run.resolve("wildfly"));
         PathUtils.copyDirectory(Build.wildFlyHome().resolve("standalone"), base);
-        runScript(base, Build.RAR_SCRIPT);
-        runScript(base, Build.BANK_SCRIPT);
+        runScript(base, Build.RAR_SCRIPT, node);
+        runScript(base, Build.BANK_SCRIPT, node);
         WildFly wildFly = new WildFly(base, databaseUrl, Loopback.freePorts(3));
         Files.copy(Build.jarOf(org.postgresql.Driver.class), base.resolve("deployments/postgresql.jar"));
         wildFly.add(Build.RAR);
@@ -87,7 +94,7 @@ public final class WildFly implements Installation {
 
     /** Runs a script of the command line's on the stopped server. */
     public void configure(Path script) throws IOException, InterruptedException {
-        runScript(base, script);
+        runScript(base, script, NODE);
     }
 
     /** Redeploys an archive in the running server. */
@@ -139,9 +146,9 @@ public final class WildFly implements Installation {
                 "-Dcom.arjuna.ats.jta.orphanSafetyInterval=1000");
     }
 
-    private static void runScript(Path base, Path script) throws IOException, InterruptedException {
+    private static void runScript(Path base, Path script, String node) throws IOException, InterruptedException {
         List<String> command = CliCommandBuilder.asModularLauncher(Build.wildFlyHome())
-                .addJavaOptions("-XX:TieredStopAtLevel=1", "-Djboss.server.base.dir=" + base, "-Dqspace.node=itests")
+                .addJavaOptions("-XX:TieredStopAtLevel=1", "-Djboss.server.base.dir=" + base, "-Dqspace.node=" + node)
                 .setScriptFile(script)
                 .build();
         try (var cli = new ChildProcess(script.getFileName().toString(), inHome(command), base.resolve("cli.log"))) {
