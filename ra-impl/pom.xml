@@ -18,10 +18,8 @@
       <artifactId>qspace-core</artifactId>
     </dependency>
     <dependency>
-      <!-- Lets tools reach an embedded space while it runs. -->
       <groupId>io.qspace</groupId>
       <artifactId>qspace-net</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>jakarta.jms</groupId>
@@ -61,6 +59,13 @@
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-testing</artifactId>
       <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-net</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -28,6 +28,10 @@
       <config-property-name>script</config-property-name>
       <config-property-type>java.lang.String</config-property-type>
     </config-property>
+    <config-property>
+      <config-property-name>listen</config-property-name>
+      <config-property-type>java.lang.String</config-property-type>
+    </config-property>
     <outbound-resourceadapter>
       <connection-definition>
         <managedconnectionfactory-class>io.qspace.ra.JmsManagedConnectionFactory</managedconnectionfactory-class>

@@ -9,6 +9,7 @@ public final class QSpaceResourceAdapter extends Adapter {
     private volatile @Nullable String url;
     private volatile @Nullable String visibilityHoldMillis;
     private volatile @Nullable String script;
+    private volatile @Nullable String listen;
 
     /** Sets the space, such as {@code qspace:file:DIR}. The system property {@code qspace.url} is the default. */
     public void setUrl(@Nullable String url) {
@@ -43,12 +44,26 @@ public final class QSpaceResourceAdapter extends Adapter {
         return script;
     }
 
+    /**
+     * Serves the embedded space over TCP, at {@code PORT} on loopback or at {@code HOST:PORT}. The system property
+     * {@code qspace.listen} is the default.
+     */
+    public void setListen(@Nullable String listen) {
+        this.listen = listen;
+    }
+
+    @Override
+    public @Nullable String getListen() {
+        return listen;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof QSpaceResourceAdapter that
                 && Objects.equals(url, that.url)
                 && Objects.equals(visibilityHoldMillis, that.visibilityHoldMillis)
                 && Objects.equals(script, that.script)
+                && Objects.equals(listen, that.listen)
                 && Objects.equals(getUser(), that.getUser())
                 && Objects.equals(getPassword(), that.getPassword());
     }

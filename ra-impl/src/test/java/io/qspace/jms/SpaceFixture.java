@@ -54,7 +54,7 @@ abstract class SpaceFixture {
 
     @BeforeEach
     void open() throws JMSException {
-        url = "qspace:file:" + directory;
+        url = urlOf(directory);
         try (QueueSpaceClient client = QueueSpaceClient.open(url)) {
             queues = client.connect();
         }
@@ -72,6 +72,10 @@ abstract class SpaceFixture {
         connection.close();
         factory.close();
         queues.close();
+    }
+
+    String urlOf(Path space) {
+        return "qspace:file:" + space;
     }
 
     void restart() throws JMSException {

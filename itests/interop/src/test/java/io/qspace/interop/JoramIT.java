@@ -2,7 +2,8 @@ package io.qspace.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qspace.se.QueueSpaceClient;
+import io.qspace.internal.port.Space;
+import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,12 +26,13 @@ class JoramIT {
     private static final Path SUITE = Path.of("target/joram-jakarta.jar");
     private static final AtomicInteger RAN = new AtomicInteger();
 
-    private static QueueSpaceClient keptOpen;
+    static Space keptOpen;
 
     @BeforeAll
     static void open(@TempDir Path directory) {
         JoramAdmin.url = "qspace:file:" + directory;
-        keptOpen = QueueSpaceClient.open(JoramAdmin.url);
+        keptOpen = Space.open(SpaceUrl.parse(JoramAdmin.url));
+        RAN.set(0);
     }
 
     @AfterAll

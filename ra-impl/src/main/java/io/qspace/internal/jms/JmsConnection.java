@@ -43,6 +43,9 @@ class JmsConnection implements PoolMethods {
         this.domain = domain;
         this.clientId = clientId;
         this.temporaries = new Temporaries(this, host);
+        if (!host.isContainer()) {
+            host.control().whenLost(alarms::reportIfLoss);
+        }
     }
 
     @Override

@@ -16,7 +16,7 @@ import javax.transaction.xa.Xid;
 /**
  * The XA resource of a session, which outlives it: an application may close its session and leave the outcome to the
  * transaction manager. The link stays open until its branches are ended or its factory is closed, and each later call
- * borrows a new one.
+ * borrows a new one. So does one that finds the link lost.
  *
  * <p>Thread-safe. The monitor guards the count of the link's users and is not held during calls to the space.
  */
@@ -84,7 +84,7 @@ final class SessionResource implements SpaceResource {
     public void end(Xid xid, int flags) throws XAException {
         boolean over = flags == TMSUCCESS || flags == TMFAIL;
         try {
-            call(resource -> {
+            callOwn(resource -> {
                 resource.end(xid, flags);
                 return XA_OK;
             });
@@ -133,10 +133,16 @@ final class SessionResource implements SpaceResource {
         });
     }
 
-    /** Fails once the link has closed, since a scan cannot go on across borrowed ones. */
+    /** Fails once the session has closed. If its link is lost, the start of a scan borrows one, and gets all branches. */
     @Override
     public Xid[] recover(int flags) throws XAException {
-        return link.xaResource().recover(flags);
+        if (isClosed() || link.session().isUsable()) {
+            return link.xaResource().recover(flags);
+        }
+        try (Link spare = borrow()) {
+            Xid[] all = spare.xaResource().recover(flags);
+            return (flags & TMSTARTRSCAN) != 0 ? all : new Xid[0];
+        }
     }
 
     @Override
@@ -155,15 +161,23 @@ final class SessionResource implements SpaceResource {
     }
 
     private int call(XaCall call) throws XAException {
+        return link.session().isUsable() ? callOwn(call) : callSpare(call);
+    }
+
+    private int callOwn(XaCall call) throws XAException {
         if (!enter()) {
-            try (Link spare = borrow()) {
-                return call.on(spare.xaResource());
-            }
+            return callSpare(call);
         }
         try {
             return call.on(link.xaResource());
         } finally {
             leave();
+        }
+    }
+
+    private int callSpare(XaCall call) throws XAException {
+        try (Link spare = borrow()) {
+            return call.on(spare.xaResource());
         }
     }
 
@@ -190,6 +204,10 @@ final class SessionResource implements SpaceResource {
     private void sessionClosed() {
         stragglers.add(this);
         leave();
+    }
+
+    private synchronized boolean isClosed() {
+        return users == 0;
     }
 
     private synchronized boolean enter() {

@@ -2,15 +2,12 @@ package io.qspace.internal.jms;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
-import io.qspace.api.QSpaceException;
 import io.qspace.api.Receipt;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceSession;
 import jakarta.jms.Session;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -28,8 +25,6 @@ import java.util.Optional;
  * auto-commit. The monitor keeps a listener's thread and the application's from racing over it.
  */
 final class SessionWork {
-    private static final Logger LOG = System.getLogger(SessionWork.class.getName());
-
     private final Host.Lease lease;
     private final int mode;
     private boolean begun;
@@ -69,10 +64,10 @@ final class SessionWork {
     /** A local transaction takes the message only once it has come, so another thread may commit during the wait. */
     Optional<Delivery> receive(QueueReader reader, Duration wait) {
         if (!receivesLocally()) {
-            return get(reader, link().scope(), wait);
+            return reader.receive(link().scope(), wait);
         }
         synchronized (this) {
-            Optional<Delivery> ready = get(reader, local(), Duration.ZERO);
+            Optional<Delivery> ready = reader.receive(local(), Duration.ZERO);
             if (ready.isPresent() || wait.isZero()) {
                 return ready;
             }
@@ -134,29 +129,9 @@ final class SessionWork {
         return mode == Session.SESSION_TRANSACTED || mode == Session.CLIENT_ACKNOWLEDGE;
     }
 
-    private static Optional<Delivery> get(QueueReader reader, Scope scope, Duration wait) {
-        Optional<Delivery> delivery = reader.get(scope, wait);
-        delivery.ifPresent(taken -> noteAttempt(reader, scope));
-        return delivery;
-    }
-
     private static void accept(QueueReader reader, Scope scope) {
         reader.accept(scope);
-        noteAttempt(reader, scope);
-    }
-
-    /**
-     * Has the message come back as redelivered after a crash. Never fails: the message is in the transaction already, and
-     * a commit would consume it unseen.
-     */
-    private static void noteAttempt(QueueReader reader, Scope scope) {
-        try {
-            if (scope != Scope.AUTO_COMMIT) {
-                reader.attempt(false);
-            }
-        } catch (QSpaceException e) {
-            LOG.log(Level.DEBUG, "A delivery could not be noted", e);
-        }
+        reader.attemptQuietly(scope);
     }
 
     private synchronized Scope local() {

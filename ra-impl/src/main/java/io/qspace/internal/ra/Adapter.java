@@ -48,6 +48,8 @@ public abstract class Adapter extends SignOnProperties implements ResourceAdapte
 
     public abstract @Nullable String getScript();
 
+    public abstract @Nullable String getListen();
+
     public static Adapter of(@Nullable ResourceAdapter adapter) throws ResourceException {
         if (adapter instanceof Adapter ours) {
             return ours;
@@ -62,6 +64,12 @@ public abstract class Adapter extends SignOnProperties implements ResourceAdapte
             // WildFly's further adapters share the first one's settings, and must not apply its script again.
             if (RUNNING.stream().map(Running::settings).noneMatch(now.settings()::hasScriptOf)) {
                 now.settings().script().map(StartScript::read).ifPresent(declarations::add);
+            }
+            if (RUNNING.stream().map(Running::settings).noneMatch(now.settings()::listensAs)) {
+                now.settings()
+                        .listen()
+                        .map(address -> new Reception(now.settings().url(), address))
+                        .ifPresent(declarations::add);
             }
             spaces.start();
             running = now;
@@ -85,6 +93,7 @@ public abstract class Adapter extends SignOnProperties implements ResourceAdapte
         unregister = () -> {};
         activations.forEach(Activation::requestStop);
         activations.forEach(this::deactivate);
+        declarations.stopServing();
         Running ended = running;
         running = null;
         RUNNING.removeIf(each -> each == ended);
@@ -175,6 +184,7 @@ public abstract class Adapter extends SignOnProperties implements ResourceAdapte
                         signOn(),
                         getVisibilityHoldMillis(),
                         getScript(),
+                        getListen(),
                         RUNNING.stream().findFirst().map(Running::settings));
     }
 

@@ -10,13 +10,15 @@ import io.qspace.internal.port.Command;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import jakarta.resource.spi.work.WorkManager;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens an adapter's space, applies its script, and creates the queues that deployments declare. Thread-safe.
+ * Opens an adapter's space, applies its script, creates the queues that deployments declare, and serves it over TCP if
+ * that is asked for. Thread-safe.
  *
  * <p>A space that will not open does not fail the deployment, because the container could then recover nothing once it
  * does. The fault is logged, and the work is retried in the background.
@@ -27,6 +29,7 @@ final class Declarations {
     private final AtomicBoolean retrying = new AtomicBoolean();
     private volatile boolean released;
     private @Nullable StartScript script;
+    private volatile @Nullable Reception reception;
 
     Declarations(Spaces spaces) {
         this.spaces = spaces;
@@ -38,6 +41,14 @@ final class Declarations {
 
     synchronized void add(StartScript first) {
         script = first;
+    }
+
+    void add(Reception wanted) {
+        reception = wanted;
+    }
+
+    void stopServing() {
+        Optional.ofNullable(reception).ifPresent(Reception::stop);
     }
 
     /** Creates what is pending, now or else later. Throws only for a deployer's mistake. */
@@ -100,5 +111,7 @@ final class Declarations {
                 }
             }
         }
+        // Last, since the script may add the users that serving needs.
+        Optional.ofNullable(reception).ifPresent(Reception::start);
     }
 }

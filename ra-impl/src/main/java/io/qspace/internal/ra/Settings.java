@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An adapter's properties, checked and with their defaults filled in. */
-record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script) {
+record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script, Optional<String> listen) {
     /**
      * Takes each setting from the deployer, else from another adapter, else from a system property or the default.
      *
@@ -20,6 +20,7 @@ record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script) 
             SignOn signOn,
             @Nullable String holdMillis,
             @Nullable String script,
+            @Nullable String listen,
             Optional<Settings> other) {
         return new Settings(
                 signOn.applyTo(Values.given(url)
@@ -31,12 +32,18 @@ record Settings(SpaceUrl url, Duration visibilityHold, Optional<String> script) 
                         .or(() -> other.map(Settings::visibilityHold))
                         .orElseGet(
                                 () -> hold(system("qspace.visibilityHoldMillis").orElse("5000"))),
-                Values.given(script).or(() -> other.map(Settings::script).orElseGet(() -> system("qspace.script"))));
+                Values.given(script).or(() -> other.map(Settings::script).orElseGet(() -> system("qspace.script"))),
+                Values.given(listen).or(() -> other.map(Settings::listen).orElseGet(() -> system("qspace.listen"))));
     }
 
     /** Tells whether the other names the same script for the same space. */
     boolean hasScriptOf(Settings other) {
         return script.equals(other.script) && url.location().equals(other.url.location());
+    }
+
+    /** Tells whether the other listens at the same address, which only one can. */
+    boolean listensAs(Settings other) {
+        return listen.equals(other.listen);
     }
 
     private static SpaceUrl defaultUrl() {

@@ -31,7 +31,7 @@ abstract class AdapterFixture {
 
     @BeforeEach
     final void deploy() throws ResourceException {
-        url = "qspace:file:" + directory.resolve("space");
+        url = urlOf(directory.resolve("space"));
         adapter = server.start(server.adapter(url));
         outside = connect(url);
         outside.define(QueueDefinition.named("IN").maxDeliveries(3).retryDelays(Duration.ZERO));
@@ -45,6 +45,10 @@ abstract class AdapterFixture {
         }
         outside.close();
         server.close();
+    }
+
+    String urlOf(Path space) {
+        return "qspace:file:" + space;
     }
 
     static Queues connect(String url) {

@@ -10,7 +10,9 @@ import io.qspace.internal.client.VisibilityHold;
 import io.qspace.internal.delivery.Faults;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
+import jakarta.transaction.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ final class ManagedSpace implements QueueSpace, Recoverable, AutoCloseable {
     private final SpaceUrl url;
     private final Transactions transactions;
     private final VisibilityHold hold;
+    private final SpareSessions spares = new SpareSessions();
     private @Nullable Space space;
     private boolean closed;
 
@@ -50,7 +53,7 @@ final class ManagedSpace implements QueueSpace, Recoverable, AutoCloseable {
     }
 
     Link openLink() {
-        return new Link(space().openSession(), url.transactionTimeout(), hold);
+        return linkOver(space().openSession());
     }
 
     /** Makes a link the one that the thread's transaction uses for this space. */
@@ -68,6 +71,7 @@ final class ManagedSpace implements QueueSpace, Recoverable, AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        spares.close();
         if (space != null) {
             space.close();
         }
@@ -94,16 +98,29 @@ final class ManagedSpace implements QueueSpace, Recoverable, AutoCloseable {
     }
 
     private Link join() {
-        Link link = openLink();
+        Link link = spares.take().map(this::linkOver).orElseGet(this::openLink);
         try {
             // The visibility hold needs the link until it has been lifted.
-            transactions.atTheVeryEnd(link::close);
+            transactions.atTheVeryEnd(status -> leave(link, status));
             enlist(link);
             return link;
         } catch (RuntimeException e) {
             link.close();
             throw e;
         }
+    }
+
+    /** After a rollback, which a time-out makes from another thread, the application may still be using the link. */
+    private void leave(Link link, int status) {
+        if (status == Status.STATUS_COMMITTED) {
+            spares.keep(link.session());
+        } else {
+            link.close();
+        }
+    }
+
+    private Link linkOver(SpaceSession session) {
+        return new Link(session, url.transactionTimeout(), hold);
     }
 
     private synchronized Space space() {

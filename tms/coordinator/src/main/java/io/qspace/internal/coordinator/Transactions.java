@@ -20,6 +20,7 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.UserTransaction;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 
@@ -100,8 +101,8 @@ public final class Transactions {
         }
     }
 
-    /** Runs an action once the thread's transaction has completed, and after those that the registry was given. */
-    void atTheVeryEnd(Runnable action) {
+    /** Runs an action once the thread's transaction has completed, and after those that the registry was given. It gets the status. */
+    void atTheVeryEnd(IntConsumer action) {
         try {
             manager.getTransaction().registerSynchronization(new AfterCompletion(action));
         } catch (RollbackException | SystemException | IllegalStateException e) {
@@ -143,7 +144,7 @@ public final class Transactions {
         @Override
         public boolean afterCompletion(Runnable action) {
             try {
-                registry.registerInterposedSynchronization(new AfterCompletion(action));
+                registry.registerInterposedSynchronization(new AfterCompletion(status -> action.run()));
                 return true;
             } catch (IllegalStateException e) {
                 // The transaction can only roll back, so it has nothing to hide.
@@ -152,13 +153,13 @@ public final class Transactions {
         }
     }
 
-    private record AfterCompletion(Runnable action) implements Synchronization {
+    private record AfterCompletion(IntConsumer action) implements Synchronization {
         @Override
         public void beforeCompletion() {}
 
         @Override
         public void afterCompletion(int status) {
-            action.run();
+            action.accept(status);
         }
     }
 }

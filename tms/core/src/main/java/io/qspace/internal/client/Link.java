@@ -11,6 +11,7 @@ import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.trace.Tracing;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,7 @@ public final class Link implements AutoCloseable {
             }
             fence = association;
         }
-        if (session.outcome(fence.unit) != Outcome.COMMITTED) {
+        if (session.outcome(fence.unit.get()) != Outcome.COMMITTED) {
             return Scope.BRANCH;
         }
         synchronized (this) {
@@ -121,7 +122,7 @@ public final class Link implements AutoCloseable {
         session.close();
     }
 
-    synchronized void started(BranchId branch, UnitId unit) {
+    synchronized void started(BranchId branch, Supplier<UnitId> unit) {
         association = new Association(branch, unit);
     }
 
@@ -141,14 +142,14 @@ public final class Link implements AutoCloseable {
 
     private Scope scopeForPut() {
         Scope scope = scope();
-        UnitId unit = scope == Scope.BRANCH ? unitNeedingHold() : null;
+        Supplier<UnitId> unit = scope == Scope.BRANCH ? unitNeedingHold() : null;
         if (unit != null && hold.afterCompletion(() -> reveal(unit))) {
-            session.hold(unit, hold.bound());
+            session.hold(unit.get(), hold.bound());
         }
         return scope;
     }
 
-    private synchronized @Nullable UnitId unitNeedingHold() {
+    private synchronized @Nullable Supplier<UnitId> unitNeedingHold() {
         if (association == null || association.ended || association.holdRequested) {
             return null;
         }
@@ -156,12 +157,12 @@ public final class Link implements AutoCloseable {
         return association.unit;
     }
 
-    private void reveal(UnitId unit) {
+    private void reveal(Supplier<UnitId> unit) {
         try {
-            session.reveal(unit);
+            session.reveal(unit.get());
         } catch (QSpaceException e) {
             // With the session gone, the hold's bound or a restart reveals the messages.
-            if (e.reason() != Reason.CLOSED && e.reason() != Reason.UNAVAILABLE) {
+            if (e.reason() != Reason.CLOSED && e.reason() != Reason.UNAVAILABLE && e.reason() != Reason.ROLLED_BACK) {
                 throw e;
             }
         }

@@ -2,6 +2,7 @@ package io.qspace.internal.client;
 
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +30,12 @@ final class LinkResource implements SpaceResource {
     @Override
     public void start(Xid xid, int flags) throws XAException {
         BranchId branch = BranchId.of(xid);
-        link.started(branch, link.session().xaStart(branch, flags, timeout));
+        if (flags == TMNOFLAGS) {
+            link.started(branch, link.session().xaBegin(branch, timeout));
+        } else {
+            UnitId unit = link.session().xaStart(branch, flags, timeout);
+            link.started(branch, () -> unit);
+        }
     }
 
     @Override

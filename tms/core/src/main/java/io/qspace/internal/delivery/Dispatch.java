@@ -63,15 +63,11 @@ final class Dispatch {
     }
 
     private void dequeue(boolean alone) {
-        if (endpoint.isTransacted()) {
-            reader.accept(Scope.BRANCH);
-        } else {
+        if (!endpoint.isTransacted()) {
             link.begin();
-            reader.accept(Scope.LOCAL);
         }
-        // Given now, because a time-out rolls the transaction back from another thread.
-        reader.fail(UNEXPLAINED_ROLLBACK);
-        reader.attempt(alone);
+        // The cause is given now, because a time-out rolls the transaction back from another thread.
+        reader.acceptToProcess(endpoint.isTransacted() ? Scope.BRANCH : Scope.LOCAL, UNEXPLAINED_ROLLBACK, alone);
     }
 
     private Verdict call() {

@@ -126,6 +126,8 @@ public final class Schema {
             case LOCAL_QUEUE, MODEL_QUEUE -> QueueAttributes.OF_LOCAL;
             case ALIAS_QUEUE -> QueueAttributes.OF_ALIAS;
             case REMOTE_QUEUE -> QueueAttributes.OF_REMOTE;
+            case CLIENT_CHANNEL -> ClientChannelAttributes.ALL;
+            case LISTENER -> ListenerAttributes.ALL;
             case NAMELIST -> List.of(ObjectAttributes.NAMES);
             case PROCESS -> ObjectAttributes.OF_PROCESS;
             case TOPIC -> ObjectAttributes.OF_TOPIC;

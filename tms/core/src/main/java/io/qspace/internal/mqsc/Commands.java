@@ -108,6 +108,7 @@ public final class Commands {
         Authorities.enter(table);
         SecurityChecks.enter(table);
         ChannelControls.enter(table);
+        ListenerControls.enter(table);
         Clusters.enter(table);
         Controls.enter(table);
         return all;

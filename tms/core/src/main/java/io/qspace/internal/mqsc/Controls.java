@@ -1,13 +1,12 @@
 package io.qspace.internal.mqsc;
 
+import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.SpaceSession;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The commands that start, stop and watch what a space does not have. Each says that it has no effect, or fails. */
 final class Controls {
-    static final String NO_NETWORK = "this space has no network";
     static final String NO_PROGRAMS = "a space starts no programs";
 
     private final Commands.Table table;
@@ -29,9 +28,7 @@ final class Controls {
     }
 
     private void enterIdle() {
-        onObject("START", ObjectType.LISTENER, 8021, "TRPTYPE PORT IPADDR INDISP");
-        onObject("START", ObjectType.SERVICE, 8733, "");
-        idle("STOP LISTENER", 8706, NO_NETWORK, "TRPTYPE PORT IPADDR INDISP");
+        table.add("START", "SERVICE", Controls::startService);
         idle("STOP SERVICE", 8732, NO_PROGRAMS, "");
         idle("REFRESH QMGR", 8724, "every change takes effect at once", "TYPE NAME OBJECT INCLINT");
         idle(
@@ -40,7 +37,6 @@ final class Controls {
                 "the log looks after itself, and no statistics are kept",
                 "TYPE ARCHIVED CHILD PARENT");
         idle("CLEAR TOPICSTR", 8736, "no publication is retained", "CLRTYPE SCOPE");
-        nothing("LSSTATUS", 8147, "Listener status not found.", NO_NETWORK);
         nothing("SVSTATUS", 8147, "Service status not found.", NO_PROGRAMS);
         nothing("POLICY", 8147, "Policy not found.", "a space does not sign or encrypt messages");
     }
@@ -59,19 +55,12 @@ final class Controls {
     }
 
     /** A mistyped name is an error, as in MQ. */
-    private void onObject(String verb, ObjectType type, int code, String keywords) {
-        table.add(verb, type.name(), (object, parameters) -> {
-            Optional<String> name =
-                    type == ObjectType.LISTENER && object.values().isEmpty()
-                            ? Optional.empty()
-                            : Optional.of(Names.ofOne(object, type.kind));
-            Consumer<SpaceSession> check = session -> name.ifPresent(wanted -> {
-                if (Catalog.find(session, type.kind, wanted).isEmpty()) {
-                    throw Refusal.notFound(
-                            wanted, "There is no %s %s; define it first".formatted(type.kind.noun(), wanted));
-                }
-            });
-            return accepted(verb + " " + type, code, type.dormancy().orElseThrow(), keywords, parameters, check);
+    private static Action startService(Clause object, Parameters parameters) {
+        String name = Names.ofOne(object, ObjectKind.SERVICE);
+        return accepted("START SERVICE", 8733, NO_PROGRAMS, "", parameters, session -> {
+            if (Catalog.find(session, ObjectKind.SERVICE, name).isEmpty()) {
+                throw Refusal.notFound(name, "There is no service " + name + "; define it first");
+            }
         });
     }
 

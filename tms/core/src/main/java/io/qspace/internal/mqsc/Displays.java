@@ -45,6 +45,7 @@ final class Displays {
                 (object, parameters) -> objects(View.ofSubscriptionStatus(), object, parameters));
         table.add("DISPLAY", "QSTATUS", Displays::queueStatus);
         table.add("DISPLAY", "CHSTATUS", Displays::channelStatus);
+        table.add("DISPLAY", "LSSTATUS", Displays::listenerStatus);
         table.add("DISPLAY", "CHLAUTH", Displays::channelRules);
         table.add("DISPLAY", "AUTHREC", Displays::authorities);
     }
@@ -134,6 +135,16 @@ final class Displays {
         return Action.answering(session -> {
             List<Answer> answers = display.answers(ChannelStatusFields.of(session, pattern).stream());
             return answers.isEmpty() ? List.of(Answer.of(8420, "Channel Status not found.")) : answers;
+        });
+    }
+
+    private static Action listenerStatus(Clause object, Parameters parameters) {
+        String pattern = Names.in(object, ObjectKind.LISTENER);
+        Displays display = new Displays(ListenerControls.STATUS, parameters);
+        display.takeChoices(!pattern.endsWith("*"));
+        return Action.answering(session -> {
+            List<Answer> answers = display.answers(ListenerControls.running(session, pattern));
+            return answers.isEmpty() ? List.of(Answer.of(8147, "Listener status not found.")) : answers;
         });
     }
 

@@ -71,7 +71,7 @@ enum ObjectType {
     Optional<String> dormancy() {
         return Optional.ofNullable(
                 switch (this) {
-                    case LISTENER, COMMINFO -> Controls.NO_NETWORK;
+                    case COMMINFO -> "a space does not multicast";
                     case SERVICE -> Controls.NO_PROGRAMS;
                     case STGCLASS -> "all of a space's messages are in one log";
                     default -> null;

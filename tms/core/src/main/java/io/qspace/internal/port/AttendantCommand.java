@@ -9,7 +9,7 @@ import io.qspace.api.Reason;
  * @param <R> the result
  */
 public sealed interface AttendantCommand<R> extends Command<R>
-        permits RefreshTls, ChannelCommand, ClusterCommand, ReplicaCommand {
+        permits RefreshTls, ChannelCommand, ClusterCommand, ListenerCommand, ReplicaCommand {
     /** Returns the error for a space in which no attendant takes this command. */
     default QSpaceException unattended() {
         return new QSpaceException(

@@ -2,6 +2,8 @@ package io.qspace.internal.port;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,15 @@ public interface QueueReader extends AutoCloseable {
      */
     Optional<Delivery> get(Scope scope, Duration wait);
 
+    /** Like {@link #get}, and in a transaction notes an {@link #attempt}, so that a crash shows as a redelivery. */
+    default Optional<Delivery> receive(Scope scope, Duration wait) {
+        Optional<Delivery> found = get(scope, wait);
+        if (found.isPresent()) {
+            attemptQuietly(scope);
+        }
+        return found;
+    }
+
     /** Like {@link #get}, but dequeues pieces that belong together once all are available, and returns them in order. */
     List<Delivery> getAll(Gather gather, Scope scope, Duration wait);
 
@@ -38,6 +49,13 @@ public interface QueueReader extends AutoCloseable {
 
     /** Dequeues the claimed message. If this throws, the message has been released. */
     void accept(Scope scope);
+
+    /** Accepts in a transaction, gives the cause for its rollback as {@link #fail} does, and notes an {@link #attempt}. */
+    default void acceptToProcess(Scope scope, String cause, boolean alone) {
+        accept(scope);
+        fail(cause);
+        attempt(alone);
+    }
 
     /** Puts the claimed message back, if there is one, without counting a delivery. */
     void release();
@@ -49,6 +67,17 @@ public interface QueueReader extends AutoCloseable {
      * @param alone no other message is being processed
      */
     void attempt(boolean alone);
+
+    /** Notes an attempt if it can. It must not fail: the message is in the transaction, and a commit would consume it. */
+    default void attemptQuietly(Scope scope) {
+        try {
+            if (scope != Scope.AUTO_COMMIT) {
+                attempt(false);
+            }
+        } catch (QSpaceException e) {
+            System.getLogger(QueueReader.class.getName()).log(Level.DEBUG, "A delivery could not be noted", e);
+        }
+    }
 
     /** Gives the cause to record against the message last dequeued if its unit rolls back. */
     void fail(String cause);

@@ -2,16 +2,20 @@ package io.qspace.internal.port;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.api.QSpaceException;
 import io.qspace.api.Receipt;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
 
 /**
  * One principal's conversation with a space. Arguments and results are plain values, so that it can cross a wire.
  *
  * <p>Thread-safe, and no call waits behind another's blocked read. A session has at most one local transaction or one
- * active XA association. Failures are {@link io.qspace.api.QSpaceException}s; the XA calls use {@link XAException}
+ * active XA association. Failures are {@link QSpaceException}s; the XA calls use {@link XAException}
  * for what XA defines, and may complete any branch of the space.
  */
 public interface SpaceSession extends AutoCloseable {
@@ -19,6 +23,9 @@ public interface SpaceSession extends AutoCloseable {
 
     /** Tells whether the session is open and its space is working. */
     boolean isUsable();
+
+    /** Has an action told, on a thread that it must not hold up, if the link to a remote space is lost. */
+    default void whenLost(Consumer<QSpaceException> action) {}
 
     /** Enqueues a message, or publishes it if the name leads to a topic. */
     Receipt put(String queue, Envelope envelope, Scope scope);
@@ -74,6 +81,15 @@ public interface SpaceSession extends AutoCloseable {
      * @param timeout how long a new branch may stay unprepared
      */
     UnitId xaStart(BranchId branch, int flags, Duration timeout) throws XAException;
+
+    /**
+     * Starts a new branch. A remote session may send that along with its next call, and so gives the unit only on
+     * demand. The branch's {@link #xaEnd} may then go along with its prepare or commit.
+     */
+    default Supplier<UnitId> xaBegin(BranchId branch, Duration timeout) throws XAException {
+        UnitId unit = xaStart(branch, XAResource.TMNOFLAGS, timeout);
+        return () -> unit;
+    }
 
     void xaEnd(BranchId branch, int flags) throws XAException;
 

@@ -65,7 +65,7 @@ public final class SpaceUrl {
         }
         int query = text.indexOf('?');
         location = text.substring(SCHEME.length(), query < 0 ? text.length() : query);
-        if (!location.matches("(?s)(file:|memory:|//).*\\S.*")) {
+        if (!location.matches("(?s)(file:|memory:|channels:|//).*\\S.*")) {
             throw invalid("it names no space; use qspace:file:DIR");
         }
         if (isRemote()) {

@@ -15,6 +15,7 @@ public final class Fields {
 
     private final byte[] bytes;
     private final int end;
+    private final Allowance allowance;
     private int cursor;
 
     /** Two elements a field: its key, and its number or else its offset and length. */
@@ -22,7 +23,17 @@ public final class Fields {
 
     private int tableSize;
 
-    private Fields(byte[] bytes, int start, int end) {
+    /** How many more fields a record and those nested in it may have. */
+    private static final class Allowance {
+        long left;
+
+        Allowance(long fields) {
+            left = fields;
+        }
+    }
+
+    private Fields(byte[] bytes, int start, int end, Allowance allowance) {
+        this.allowance = allowance;
         this.bytes = bytes;
         this.cursor = start;
         this.end = end;
@@ -32,7 +43,12 @@ public final class Fields {
     }
 
     public static Fields of(byte[] bytes) {
-        return new Fields(bytes, 0, bytes.length);
+        return atMost(Long.MAX_VALUE, bytes);
+    }
+
+    /** For input from another process: a field takes two bytes, and many times that once it is read. */
+    public static Fields atMost(long fields, byte[] bytes) {
+        return new Fields(bytes, 0, bytes.length, new Allowance(fields));
     }
 
     public long number(int tag) {
@@ -80,12 +96,15 @@ public final class Fields {
     public <T> List<T> all(int tag, Function<Fields, T> decoder) {
         List<T> values = new ArrayList<>();
         for (int at = find(tag * 2L + 1, 0); at != ABSENT; at = find(tag * 2L + 1, at + 2)) {
-            values.add(decoder.apply(new Fields(bytes, offset(at), offset(at) + length(at))));
+            values.add(decoder.apply(new Fields(bytes, offset(at), offset(at) + length(at), allowance)));
         }
         return values;
     }
 
     private void readField() {
+        if (--allowance.left < 0) {
+            throw new IllegalArgumentException("a record has too many fields");
+        }
         long key = varint();
         long value = varint();
         if ((key & 1) == 1) {

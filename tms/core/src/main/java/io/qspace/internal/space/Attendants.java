@@ -8,6 +8,7 @@ import io.qspace.internal.port.Attendant;
 import io.qspace.internal.port.AttendantCommand;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.ChannelCommand;
+import io.qspace.internal.port.ListenerCommand;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceSession;
 import java.io.Closeable;
@@ -77,6 +78,9 @@ public final class Attendants implements Closeable {
         engine.guard.requireWorking();
         if (command instanceof ChannelCommand<?> onChannels) {
             return engine.channels.perform(onChannels, principal);
+        }
+        if (command instanceof ListenerCommand) {
+            return new ListenerCommand.Listening(List.of());
         }
         throw command.unattended();
     }

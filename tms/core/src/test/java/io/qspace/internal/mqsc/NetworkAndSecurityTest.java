@@ -17,8 +17,6 @@ class NetworkAndSecurityTest {
     @ValueSource(
             strings = {
                 "DEFINE CHANNEL(C) CHLTYPE(AMQP)",
-                "START LISTENER(SYSTEM.DEFAULT.LISTENER.TCP) IGNSTATE(YES)",
-                "STOP LISTENER('NEVER.DEFINED')",
                 "START SERVICE(SYSTEM.AMQP.SERVICE)",
             })
     void saysThatItHasNoEffect(String command) {

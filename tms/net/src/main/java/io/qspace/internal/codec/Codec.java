@@ -11,6 +11,9 @@ public interface Codec<T> {
     /** The tag of a value that stands alone: in a frame, a list or an optional. */
     int ONLY = 1;
 
+    /** A field costs far more memory decoded than its two bytes on the wire. The largest headers have half as many. */
+    int MAX_FIELDS = 1 << 20;
+
     void write(FieldWriter out, int tag, T value);
 
     T read(Fields in, int tag);
@@ -71,6 +74,10 @@ public interface Codec<T> {
     }
 
     default T decode(byte[] payload) {
-        return read(Fields.of(payload), ONLY);
+        return decode(payload, MAX_FIELDS);
+    }
+
+    default T decode(byte[] payload, int maxFields) {
+        return read(Fields.atMost(maxFields, payload), ONLY);
     }
 }

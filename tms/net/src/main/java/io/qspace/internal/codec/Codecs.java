@@ -33,13 +33,15 @@ import java.util.stream.Stream;
  */
 public final class Codecs {
     private static final Map<Type, Codec<?>> KNOWN = new ConcurrentHashMap<>(ValueCodecs.BY_TYPE);
+    private static final Map<Class<?>, Type> RESULTS = new ConcurrentHashMap<>();
 
     /** Well-formed input that names a call or command of a later version. */
     public static final class UnknownKindException extends IllegalArgumentException {
         private static final long serialVersionUID = 1L;
 
         UnknownKindException(Class<?> family, String name) {
-            super(family.getSimpleName() + " " + name.replaceAll("\\W", "?").substring(0, Math.min(name.length(), 40)));
+            super(family.getSimpleName() + " "
+                    + name.substring(0, Math.min(name.length(), 40)).replaceAll("\\W", "?"));
         }
     }
 
@@ -68,7 +70,8 @@ public final class Codecs {
 
     /** Returns the {@code R} with which a record implements {@code Family<R>}. */
     public static Type resultOf(Class<?> kind, Class<?> family) {
-        return resultsOf(kind, family).findFirst().orElseThrow();
+        return RESULTS.computeIfAbsent(
+                kind, any -> resultsOf(kind, family).findFirst().orElseThrow());
     }
 
     private static Stream<Type> resultsOf(Class<?> kind, Class<?> family) {
@@ -92,8 +95,8 @@ public final class Codecs {
             return of(argument(type))
                     .list()
                     .<Optional<Object>>as(
-                            list -> list.stream().findFirst(),
-                            optional -> optional.stream().toList());
+                            list -> list.isEmpty() ? Optional.empty() : Optional.of(list.get(0)),
+                            optional -> optional.map(List::of).orElse(List.of()));
         }
         if (raw.isEnum()) {
             return forEnum(raw);

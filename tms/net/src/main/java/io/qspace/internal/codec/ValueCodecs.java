@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
 
 /** The values that are not records. Messages travel as the log stores them. */
 final class ValueCodecs {
@@ -54,7 +53,8 @@ final class ValueCodecs {
                     (name, value) -> out.nested(tag, pair -> pair.text(1, name).text(2, value))),
             (in, tag) -> {
                 Map<String, String> map = new TreeMap<>();
-                in.all(tag, Function.identity()).forEach(pair -> map.put(pair.text(1), pair.text(2)));
+                in.all(tag, pair -> entry(pair.text(1), pair.text(2)))
+                        .forEach(pair -> map.put(pair.getKey(), pair.getValue()));
                 return map;
             });
     private static final Codec<QueueDefinition> DEFINITION = Codec.nested(

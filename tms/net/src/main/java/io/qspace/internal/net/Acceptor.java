@@ -8,6 +8,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -27,6 +29,8 @@ final class Acceptor implements Closeable {
     private final String name;
     private final Supplier<Server> servers;
     private final Threads thread;
+    private final CompletableFuture<Boolean> portFreed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
     private volatile @Nullable Server server;
     private boolean failing;
 
@@ -51,12 +55,32 @@ final class Acceptor implements Closeable {
         }
     }
 
+    int connections() {
+        Server serving = server;
+        return serving == null ? 0 : serving.connections();
+    }
+
+    /** Returns once the clients have left, or the time is up. */
+    void drain(Duration limit) {
+        Server serving = server;
+        if (serving != null) {
+            serving.drain(limit);
+        }
+    }
+
+    /** Returns once the address is free. The connections go on. */
+    void stopAccepting() throws IOException {
+        channel.close();
+        portFreed.join();
+    }
+
     /** Stops listening, drops the connections, and returns once their sessions are closed. */
     @Override
     public void close() throws IOException {
         try {
             channel.close();
         } finally {
+            closing.complete(true);
             thread.join();
         }
     }
@@ -67,6 +91,8 @@ final class Acceptor implements Closeable {
                 acceptOne();
             }
         } finally {
+            portFreed.complete(true);
+            closing.join();
             if (server != null) {
                 server.close();
             }

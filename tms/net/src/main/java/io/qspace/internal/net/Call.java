@@ -11,7 +11,7 @@ import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Outcome;
-import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.QueueReader.Claim;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.UnitId;
@@ -39,7 +39,45 @@ sealed interface Call<R> {
         return false;
     }
 
+    /** Returns the result of a call that may wait, if it turns out that it need not. */
+    default Optional<R> performAtOnce(ServedSession served) {
+        return Optional.empty();
+    }
+
     record Done() {}
+
+    /** A send, which waits if another transaction has its idempotency key. */
+    sealed interface Sending extends Call<Receipt> {
+        Envelope envelope();
+
+        @Override
+        default boolean mayWait() {
+            return envelope().idempotencyKey().isPresent();
+        }
+    }
+
+    /** A read of one message, which waits only if there is none. */
+    sealed interface Reading<T> extends Call<Optional<T>> {
+        Duration patience();
+
+        Optional<T> read(ServedSession served, Duration wait);
+
+        @Override
+        default Optional<T> perform(ServedSession served) {
+            return read(served, patience());
+        }
+
+        @Override
+        default boolean mayWait() {
+            return !patience().isZero();
+        }
+
+        @Override
+        default Optional<Optional<T>> performAtOnce(ServedSession served) {
+            Optional<T> found = read(served, Duration.ZERO);
+            return found.isPresent() ? Optional.of(found) : Optional.empty();
+        }
+    }
 
     /** A call with no result. */
     sealed interface Action extends Call<Done> {
@@ -105,21 +143,21 @@ sealed interface Call<R> {
         }
     }
 
-    record Put(String queue, Envelope envelope, Scope scope) implements Call<Receipt> {
+    record Put(String queue, Envelope envelope, Scope scope) implements Sending {
         @Override
         public Receipt perform(ServedSession served) {
             return served.session().put(queue, envelope, scope);
         }
     }
 
-    record PutOrPark(String queue, Envelope envelope, Scope scope) implements Call<Receipt> {
+    record PutOrPark(String queue, Envelope envelope, Scope scope) implements Sending {
         @Override
         public Receipt perform(ServedSession served) {
             return served.session().putOrPark(queue, envelope, scope);
         }
     }
 
-    record Publish(String topic, Envelope envelope, String origin, Scope scope) implements Call<Receipt> {
+    record Publish(String topic, Envelope envelope, String origin, Scope scope) implements Sending {
         @Override
         public Receipt perform(ServedSession served) {
             return served.session().publish(topic, envelope, origin, scope);
@@ -146,7 +184,7 @@ sealed interface Call<R> {
     record Begin() implements Call<UnitId> {
         @Override
         public UnitId perform(ServedSession served) {
-            return served.session().begin();
+            return served.entering(served.session().begin());
         }
     }
 
@@ -167,7 +205,7 @@ sealed interface Call<R> {
     record XaStart(BranchId branch, int flags, Duration timeout) implements Call<UnitId> {
         @Override
         public UnitId perform(ServedSession served) throws XAException {
-            return served.session().xaStart(branch, flags, timeout);
+            return served.entering(served.session().xaStart(branch, flags, timeout));
         }
     }
 
@@ -255,15 +293,17 @@ sealed interface Call<R> {
         }
     }
 
-    record Get(long reader, Scope scope, Duration patience) implements Call<Optional<Delivery>> {
+    record Get(long reader, Scope scope, Duration patience) implements Call<Optional<Delivery>>, Reading<Delivery> {
         @Override
-        public Optional<Delivery> perform(ServedSession served) {
-            return served.reader(reader).get(scope, patience);
+        public Optional<Delivery> read(ServedSession served, Duration wait) {
+            return served.reader(reader).get(scope, wait);
         }
+    }
 
+    record Receive(long reader, Scope scope, Duration patience) implements Call<Optional<Delivery>>, Reading<Delivery> {
         @Override
-        public boolean mayWait() {
-            return !patience.isZero();
+        public Optional<Delivery> read(ServedSession served, Duration wait) {
+            return served.reader(reader).receive(scope, wait);
         }
     }
 
@@ -279,15 +319,10 @@ sealed interface Call<R> {
         }
     }
 
-    record ClaimNext(long reader, Duration patience) implements Call<Optional<QueueReader.Claim>> {
+    record ClaimNext(long reader, Duration patience) implements Call<Optional<Claim>>, Reading<Claim> {
         @Override
-        public Optional<QueueReader.Claim> perform(ServedSession served) {
-            return served.reader(reader).claim(patience);
-        }
-
-        @Override
-        public boolean mayWait() {
-            return !patience.isZero();
+        public Optional<Claim> read(ServedSession served, Duration wait) {
+            return served.reader(reader).claim(wait);
         }
     }
 

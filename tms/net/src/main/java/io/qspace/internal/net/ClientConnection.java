@@ -17,16 +17,16 @@ import io.qspace.internal.wire.Wire;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
@@ -35,16 +35,24 @@ import org.jspecify.annotations.Nullable;
 /** The client's end of a connection, which matches answers to calls. Its monitor guards its state. Thread-safe. */
 final class ClientConnection implements Wire.Peer, AutoCloseable {
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
+    private static final Duration LINGER = Duration.ofMillis(20);
 
     private final Threads thread;
     private final Loop loop;
     private final Channel channel;
     private final Wire wire;
     private final CountDownLatch greetedOrLost = new CountDownLatch(1);
+    private final CompletableFuture<LinkLostException> loss = new CompletableFuture<>();
+    private final AtomicBoolean lingering = new AtomicBoolean();
 
     private final Map<Long, CompletableFuture<Frame>> unanswered = new HashMap<>();
+    private final List<Frame> unsent = new ArrayList<>();
     private long lastCall;
     private boolean ended;
+
+    /** The server has said farewell. */
+    private boolean dismissed;
+
     private @Nullable Throwable cause;
 
     private ClientConnection(Supplier<Channel> channels) {
@@ -101,25 +109,42 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
     }
 
-    /** Makes a call, and throws what it threw. An interrupt is passed on to it, and it decides whether to give up. */
+    /** Makes a call, and throws what it threw. */
     <R> R call(Call<R> call) throws LinkLostException, XAException {
-        Frame request = new Frame(Frame.CALL, nextNumber(), CALLS.encode(call));
-        CompletableFuture<Frame> promised = expect(request.call());
-        wire.send(request, () -> {});
-        Frame answer = await(request.call(), promised);
-        Refusal refusal;
-        try {
-            if (answer.type() == Frame.RESULT) {
-                return Codecs.<R>of(call.resultType()).decode(answer.payload());
-            }
-            refusal = Refusal.CODEC.decode(answer.payload());
-        } catch (RuntimeException e) {
-            throw drop(e);
+        return enqueue(call).result();
+    }
+
+    /** Makes a call that is sent with the next one, or by itself if none comes soon. */
+    <R> PendingCall<R> defer(Call<R> call) throws LinkLostException {
+        PendingCall<R> pending = enqueue(call);
+        if (lingering.compareAndSet(false, true)) {
+            wire.after(LINGER, () -> {
+                lingering.set(false);
+                flush();
+            });
         }
-        if (refusal.isXa()) {
-            throw refusal.toXaException();
+        return pending;
+    }
+
+    synchronized void flush() {
+        if (!unsent.isEmpty()) {
+            wire.sendTogether(List.copyOf(unsent));
+            unsent.clear();
         }
-        throw refusal.toException();
+    }
+
+    void interrupt(long call) {
+        wire.sendTogether(List.of(new Frame(Frame.INTERRUPT, call, new byte[0])));
+    }
+
+    synchronized LinkLostException lossOfUnanswered() {
+        return new LinkLostException(!dismissed, cause);
+    }
+
+    /** Runs an action, perhaps on the event loop, if the link ends before this side closes it. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void whenLost(Consumer<LinkLostException> action) {
+        loss.thenAccept(action);
     }
 
     /** Gives up on a server whose answer makes no sense. */
@@ -135,6 +160,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         List<CompletableFuture<Frame>> inProgress;
         synchronized (this) {
             ended = true;
+            flush();
             inProgress = List.copyOf(unanswered.values());
         }
         inProgress.forEach(answer -> answer.handle((frame, lost) -> true).join());
@@ -143,6 +169,9 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     /** Disconnects, and fails the calls in progress. */
     void abort() {
+        synchronized (this) {
+            ended = true;
+        }
         closed(null);
         thread.join();
     }
@@ -160,6 +189,13 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     @Override
     public void received(Frame frame) {
+        if (frame.type() == Frame.FAREWELL) {
+            synchronized (this) {
+                dismissed = true;
+            }
+            closed(new IOException("the server is shutting down"));
+            return;
+        }
         if (frame.type() != Frame.RESULT && frame.type() != Frame.REFUSAL) {
             throw new IllegalArgumentException("the server sent a frame of type " + frame.type());
         }
@@ -176,11 +212,16 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     @Override
     public void closed(@Nullable Throwable failure) {
         List<CompletableFuture<Frame>> orphans;
+        boolean unexpected;
         synchronized (this) {
+            unexpected = !ended;
             ended = true;
             cause = cause == null ? failure : cause;
             orphans = List.copyOf(unanswered.values());
             unanswered.clear();
+        }
+        if (unexpected) {
+            loss.complete(new LinkLostException(false, failure));
         }
         orphans.forEach(answer -> answer.cancel(false));
         greetedOrLost.countDown();
@@ -216,38 +257,14 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
     }
 
-    private synchronized long nextNumber() {
-        return ++lastCall;
-    }
-
-    private synchronized CompletableFuture<Frame> expect(long number) throws LinkLostException {
-        requireLink();
-        CompletableFuture<Frame> answer = new CompletableFuture<>();
-        unanswered.put(number, answer);
-        return answer;
-    }
-
-    private Frame await(long number, CompletableFuture<Frame> answer) throws LinkLostException {
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    return answer.get();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                    wire.send(new Frame(Frame.INTERRUPT, number, new byte[0]), () -> {});
-                } catch (ExecutionException | CancellationException e) {
-                    throw lostInFlight();
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+    private <R> PendingCall<R> enqueue(Call<R> call) throws LinkLostException {
+        byte[] payload = CALLS.encode(call);
+        synchronized (this) {
+            requireLink();
+            PendingCall<R> pending = new PendingCall<>(this, ++lastCall, call, new CompletableFuture<>());
+            unsent.add(new Frame(Frame.CALL, pending.number(), payload));
+            unanswered.put(pending.number(), pending.answer());
+            return pending;
         }
-    }
-
-    private synchronized LinkLostException lostInFlight() {
-        return new LinkLostException(true, cause);
     }
 }

@@ -8,6 +8,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.tls.TlsException;
+import io.qspace.internal.wire.Greeting;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -97,7 +98,9 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
 
     private static void prepare(Channel channel, Dial dial) {
         channel.config().setOption(ChannelOption.TCP_NODELAY, true);
-        channel.config().setConnectTimeoutMillis((int) CONNECT_LIMIT.toMillis());
+        channel.config().setConnectTimeoutMillis((int) Math.min(
+                CONNECT_LIMIT.toMillis(),
+                Greeting.patienceWith(dial.heartbeat()).toMillis()));
         dial.shield().secure(channel, dial.endpoint());
     }
 }

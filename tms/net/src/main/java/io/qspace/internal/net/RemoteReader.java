@@ -15,11 +15,11 @@ import java.util.function.Supplier;
 
 /** A reader in another process, known by its number. The server forgets a closed one, and answers CLOSED for it. */
 final class RemoteReader implements QueueReader {
-    private final RemoteSession session;
+    private final Circuit circuit;
     private final long number;
 
-    RemoteReader(RemoteSession session, long number) {
-        this.session = session;
+    RemoteReader(Circuit circuit, long number) {
+        this.circuit = circuit;
         this.number = number;
     }
 
@@ -27,7 +27,7 @@ final class RemoteReader implements QueueReader {
     @Override
     public Optional<Delivery> get(Scope scope, Duration wait) {
         if (scope != Scope.AUTO_COMMIT) {
-            return emptyIfClosed(() -> session.call(new Call.Get(number, scope, wait), Stake.TRANSACTION));
+            return emptyIfClosed(() -> circuit.call(new Call.Get(number, scope, wait), Stake.TRANSACTION));
         }
         return claim(wait)
                 .map(Claim::delivery)
@@ -38,65 +38,87 @@ final class RemoteReader implements QueueReader {
     }
 
     @Override
+    public Optional<Delivery> receive(Scope scope, Duration wait) {
+        return scope == Scope.AUTO_COMMIT
+                ? get(scope, wait)
+                : emptyIfClosed(() -> circuit.call(new Call.Receive(number, scope, wait), Stake.TRANSACTION));
+    }
+
+    @Override
     public List<Delivery> getAll(Gather gather, Scope scope, Duration wait) {
         return emptyIfClosed(
-                        () -> Optional.of(session.call(new Call.GetAll(number, gather, scope, wait), Stake.of(scope))))
+                        () -> Optional.of(circuit.call(new Call.GetAll(number, gather, scope, wait), Stake.of(scope))))
                 .orElse(List.of());
     }
 
     @Override
     public Optional<Claim> claim(Duration wait) {
-        return emptyIfClosed(() -> session.call(new Call.ClaimNext(number, wait), Stake.NOTHING));
+        return emptyIfClosed(() -> circuit.call(new Call.ClaimNext(number, wait), Stake.NOTHING));
     }
 
     @Override
     public void accept(Scope scope) {
-        session.call(new Call.Accept(number, scope), Stake.of(scope));
+        circuit.call(new Call.Accept(number, scope), Stake.of(scope));
+    }
+
+    /** One round trip. If the first call is refused, the other two find no message to act on. */
+    @Override
+    public void acceptToProcess(Scope scope, String cause, boolean alone) {
+        ClientConnection connection = circuit.connection();
+        circuit.outsideXa(
+                () -> {
+                    PendingCall<?> accepted = connection.defer(new Call.Accept(number, scope));
+                    connection.defer(new Call.Fail(number, cause));
+                    PendingCall<?> attempted = connection.defer(new Call.Attempt(number, alone));
+                    accepted.result();
+                    return attempted.result();
+                },
+                Stake.TRANSACTION);
     }
 
     @Override
     public void release() {
-        unlessClosed(() -> session.tell(new Call.Release(number)));
+        unlessClosed(() -> circuit.tell(new Call.Release(number)));
     }
 
     @Override
     public void attempt(boolean alone) {
-        unlessClosed(() -> session.call(new Call.Attempt(number, alone), Stake.NOTHING));
+        unlessClosed(() -> circuit.call(new Call.Attempt(number, alone), Stake.NOTHING));
     }
 
     @Override
     public void fail(String cause) {
-        unlessClosed(() -> session.tell(new Call.Fail(number, cause)));
+        unlessClosed(() -> circuit.tell(new Call.Fail(number, cause)));
     }
 
     @Override
     public void excuse() {
-        unlessClosed(() -> session.tell(new Call.Excuse(number)));
+        unlessClosed(() -> circuit.tell(new Call.Excuse(number)));
     }
 
     @Override
     public void reject(Envelope notice) {
-        session.call(new Call.Reject(number, notice), Stake.TRANSACTION);
+        circuit.call(new Call.Reject(number, notice), Stake.TRANSACTION);
     }
 
     @Override
     public Optional<Delivery> browse() {
-        return emptyIfClosed(() -> session.call(new Call.Browse(number), Stake.NOTHING));
+        return emptyIfClosed(() -> circuit.call(new Call.Browse(number), Stake.NOTHING));
     }
 
     @Override
     public void pause() {
-        unlessClosed(() -> session.tell(new Call.Pause(number)));
+        unlessClosed(() -> circuit.tell(new Call.Pause(number)));
     }
 
     @Override
     public void resume() {
-        unlessClosed(() -> session.tell(new Call.Resume(number)));
+        unlessClosed(() -> circuit.tell(new Call.Resume(number)));
     }
 
     @Override
     public void close() {
-        session.tell(new Call.CloseReader(number));
+        circuit.tell(new Call.CloseReader(number));
     }
 
     private void remove(Delivery claimed) {

@@ -91,7 +91,8 @@ final class RemoteSpace implements Space {
                 Duration.ZERO,
                 Instance.current());
         try {
-            return new RemoteSession(Line.open(ClientConnection.toOwner(socket), open, socket.toString()));
+            return new RemoteSession(
+                    Line.open(ClientConnection.toOwner(socket), open, socket.toString()), Inquest.NONE);
         } catch (QSpaceException e) {
             if (e.reason() != Reason.UNKNOWN_SPACE) {
                 throw e;

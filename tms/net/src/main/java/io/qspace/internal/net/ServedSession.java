@@ -5,10 +5,12 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Caller;
+import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.UnitId;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Wire;
 import java.time.Duration;
@@ -32,6 +34,7 @@ final class ServedSession {
     private final Map<Long, QueueReader> readers = new ConcurrentHashMap<>();
     private final AtomicLong lastReader = new AtomicLong();
     private volatile @Nullable Visit visit;
+    private volatile @Nullable UnitId lastUnit;
 
     ServedSession(Function<Call.Open, Caller> door, Sessions sessions, Wire wire) {
         this.door = door;
@@ -53,6 +56,26 @@ final class ServedSession {
 
     boolean isOpened() {
         return visit != null;
+    }
+
+    boolean isClient() {
+        return isOpened() && visit().isClient();
+    }
+
+    UnitId entering(UnitId unit) {
+        lastUnit = unit;
+        return unit;
+    }
+
+    /** Tells whether the last transaction that the client began or joined is still to be finished. */
+    boolean isInTransaction() {
+        UnitId unit = lastUnit;
+        try {
+            return unit != null && session().outcome(unit) == Outcome.PENDING;
+        } catch (QSpaceException e) {
+            // A session or a space that has ended finishes nothing more.
+            return false;
+        }
     }
 
     SpaceSession session() {
@@ -90,9 +113,9 @@ final class ServedSession {
         session().reset();
     }
 
-    void close() {
+    void close(boolean lost) {
         if (isOpened()) {
-            visit().close();
+            visit().close(lost);
         }
     }
 

@@ -6,6 +6,7 @@ import io.qspace.internal.wire.Loop;
 import io.qspace.internal.wire.Threads;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,6 +50,18 @@ final class Server implements AutoCloseable {
             loop.stop();
             throw e;
         }
+    }
+
+    int connections() {
+        return connections.size();
+    }
+
+    /** Returns once the clients have left, or the time is up. */
+    void drain(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        List<ServerConnection> present = List.copyOf(connections);
+        present.forEach(ServerConnection::takeLeave);
+        present.forEach(connection -> connection.awaitGone(Duration.ofNanos(deadline - System.nanoTime())));
     }
 
     /** Returns once the sessions of the present connections are closed. */

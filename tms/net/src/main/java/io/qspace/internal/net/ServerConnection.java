@@ -4,8 +4,6 @@ import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.netty.channel.Channel;
-import io.qspace.api.QSpaceException;
-import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Sessions;
@@ -13,26 +11,46 @@ import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
 import io.qspace.internal.wire.Wire;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's end of a connection. The event loop is this connection's alone, so it makes a call itself unless the
- * call {@linkplain Call#mayWait may wait}; that one gets a worker thread, and none waits behind it. When the link goes,
- * the workers are interrupted, and the session is closed after the last of them.
+ * The server's end of a connection. The event loop is this connection's alone and owns its state, so it makes calls
+ * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. When
+ * the link goes, the workers are interrupted, and the session is closed after the last of them.
  */
 final class ServerConnection implements Wire.Peer {
     static final int MAX_CALLS = 1024;
 
+    /** Calls are read up to this much while they are held back, since the client's heartbeats come among them. */
+    private static final int MAX_HELD_BYTES = 1 << 20;
+
+    /** Another session may be the one that finishes this one's branch. */
+    private static final Duration TRANSACTION_POLL = Duration.ofMillis(20);
+
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
+
+    private enum Stage {
+        SERVING,
+        /** It serves until the client is outside a transaction. */
+        FINISHING,
+        /** It starts no call, and awaits those in progress. */
+        LEAVING,
+        /** It has said farewell, or has dropped the link. */
+        LEFT
+    }
 
     private final Channel channel;
     private final ServedSession served;
@@ -43,10 +61,14 @@ final class ServerConnection implements Wire.Peer {
     /** One for the link and one for each call that a worker has. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    /** The event loop's. A call stays until its answer is written, which bounds what a deaf client can pile up. */
+    /** A call stays until its answer is written. */
     private final Map<Long, Work> unanswered = new HashMap<>();
 
-    private @Nullable Future<?> openDue;
+    /** Calls wait here while the client is not taking its answers, so that those cannot pile up. */
+    private final Deque<Frame> held = new ArrayDeque<>();
+
+    private long heldBytes;
+    private volatile Stage stage = Stage.SERVING;
 
     ServerConnection(Channel channel, Door door, Sessions sessions, Executor workers) {
         this.channel = channel;
@@ -58,7 +80,22 @@ final class ServerConnection implements Wire.Peer {
     }
 
     void drop() {
-        wire.close();
+        wire.onLoop(() -> {
+            stage = Stage.LEFT;
+            wire.close();
+        });
+    }
+
+    /** Has a client disconnect once it is outside a transaction, knowing what became of each call. Drops anyone else. */
+    void takeLeave() {
+        wire.onLoop(() -> {
+            if (!served.isClient()) {
+                drop();
+            } else if (stage == Stage.SERVING) {
+                stage = Stage.FINISHING;
+                pollTransaction();
+            }
+        });
     }
 
     /** Runs an action once the link is down and the session closed. */
@@ -71,10 +108,19 @@ final class ServerConnection implements Wire.Peer {
         gone.join();
     }
 
+    void awaitGone(Duration limit) {
+        try {
+            gone.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.log(DEBUG, "The client at {0} did not leave in time", channel.remoteAddress());
+        }
+    }
+
     @Override
     public void connected() {
-        openDue =
-                channel.eventLoop().schedule(this::closeIfIdle, Greeting.TIME_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+        wire.after(Greeting.TIME_LIMIT, this::closeIfIdle);
     }
 
     @Override
@@ -86,7 +132,7 @@ final class ServerConnection implements Wire.Peer {
     @Override
     public void received(Frame frame) {
         switch (frame.type()) {
-            case Frame.CALL -> start(frame);
+            case Frame.CALL -> take(frame);
             case Frame.INTERRUPT -> {
                 Work work = unanswered.get(frame.call());
                 if (work != null) {
@@ -107,38 +153,53 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
-    private void abandon() {
-        if (openDue != null) {
-            openDue.cancel(false);
+    private void take(Frame call) {
+        if (!takesCalls()) {
+            return;
         }
-        unanswered.values().forEach(Work::interrupt);
-        leave();
-    }
-
-    private void start(Frame frame) {
-        long number = frame.call();
-        Work work = new Work();
         if (unanswered.size() >= (served.isOpened() ? MAX_CALLS : 1)) {
             throw new IllegalArgumentException("a client has too many calls unanswered");
         }
-        if (unanswered.putIfAbsent(number, work) != null) {
-            throw new IllegalArgumentException("call " + number + " is in progress already");
+        if (unanswered.putIfAbsent(call.call(), new Work()) != null) {
+            throw new IllegalArgumentException("call " + call.call() + " is in progress already");
         }
-        Call<?> call;
+        held.add(call);
+        heldBytes += call.payload().length;
+        startHeld();
+    }
+
+    private boolean takesCalls() {
+        return stage == Stage.SERVING || stage == Stage.FINISHING;
+    }
+
+    private void startHeld() {
         try {
-            call = CALLS.decode(frame.payload());
-        } catch (Codecs.UnknownKindException e) {
-            send(refuse(number, Refusal.of(unknown(e))));
-            return;
-        }
-        if (call.mayWait()) {
-            handOver(number, call, work);
-        } else {
-            send(answer(number, call));
+            while (!held.isEmpty() && channel.isWritable() && channel.isActive()) {
+                Frame call = held.remove();
+                heldBytes -= call.payload().length;
+                start(call.call(), call.payload());
+                leaveIfFinished();
+            }
+            channel.config().setAutoRead(heldBytes < MAX_HELD_BYTES);
+        } catch (RuntimeException | Error e) {
+            wire.fail(e);
         }
     }
 
-    private void handOver(long number, Call<?> call, Work work) {
+    private void start(long number, byte[] payload) {
+        Call<?> call;
+        try {
+            call = CALLS.decode(payload);
+        } catch (Codecs.UnknownKindException e) {
+            send(Answers.toUnknown(number, e));
+            return;
+        }
+        Answers.atOnce(number, call, served).ifPresentOrElse(this::send, () -> handOver(number, call));
+    }
+
+    private void handOver(long number, Call<?> call) {
+        Work work = Objects.requireNonNull(unanswered.get(number));
+        work.isCommand = call instanceof Call.Administer;
         users.incrementAndGet();
         try {
             workers.execute(() -> serve(number, call, work));
@@ -152,47 +213,61 @@ final class ServerConnection implements Wire.Peer {
     private void serve(long number, Call<?> call, Work work) {
         work.begin();
         try {
-            send(answer(number, call));
+            Frame answer = Answers.to(number, call, served);
+            if (stage == Stage.LEAVING && Answers.isInterruption(answer)) {
+                wire.onLoop(() -> answered(number));
+            } else {
+                send(answer);
+            }
         } catch (RuntimeException | Error e) {
             wire.fail(e);
         } finally {
             work.end();
-            leave();
+            release();
         }
     }
 
-    private Frame answer(long number, Call<?> call) {
-        try {
-            Object result = call.perform(served);
-            return new Frame(Frame.RESULT, number, Codecs.of(call.resultType()).encode(result));
-        } catch (Codecs.UnknownKindException e) {
-            return refuse(number, Refusal.of(unknown(e)));
-        } catch (QSpaceException e) {
-            return refuse(number, Refusal.of(e));
-        } catch (XAException e) {
-            return refuse(number, Refusal.of(e));
-        }
-    }
-
-    /** A client has one try at a session. */
     private void send(Frame answer) {
         long number = answer.call();
-        wire.send(answer, () -> {
-            unanswered.remove(number);
-            if (!served.isOpened()) {
-                wire.close();
-            }
-        });
+        wire.send(answer, () -> answered(number));
     }
 
-    private static QSpaceException unknown(Codecs.UnknownKindException kind) {
-        return new QSpaceException(
-                Reason.UNSUPPORTED_FORMAT,
-                "The server does not know %s; use the same QSpace release on both sides".formatted(kind.getMessage()));
+    private void answered(long number) {
+        unanswered.remove(number);
+        if (!served.isOpened()) {
+            // A client has one try at a session.
+            wire.close();
+        } else if (!held.isEmpty()) {
+            wire.later(this::startHeld);
+        }
+        sayFarewellIfDone();
     }
 
-    private static Frame refuse(long number, Refusal refusal) {
-        return new Frame(Frame.REFUSAL, number, Refusal.CODEC.encode(refusal));
+    private void pollTransaction() {
+        leaveIfFinished();
+        if (stage == Stage.FINISHING) {
+            wire.after(TRANSACTION_POLL, this::pollTransaction);
+        }
+    }
+
+    private void leaveIfFinished() {
+        if (stage == Stage.FINISHING && !served.isInTransaction()) {
+            stage = Stage.LEAVING;
+            held.forEach(call -> unanswered.remove(call.call()));
+            held.clear();
+            heldBytes = 0;
+            channel.config().setAutoRead(true);
+            unanswered.values().stream().filter(work -> !work.isCommand).forEach(Work::interrupt);
+            sayFarewellIfDone();
+        }
+    }
+
+    /** The client is the one to close, since a close with its calls unread could reset the link and lose the farewell. */
+    private void sayFarewellIfDone() {
+        if (stage == Stage.LEAVING && unanswered.isEmpty()) {
+            stage = Stage.LEFT;
+            wire.send(new Frame(Frame.FAREWELL, 0, new byte[0]), () -> {});
+        }
     }
 
     /** Opening may have to recover the space, and that is not the client's delay. */
@@ -202,10 +277,15 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
-    private void leave() {
+    private void abandon() {
+        unanswered.values().forEach(Work::interrupt);
+        release();
+    }
+
+    private void release() {
         if (users.decrementAndGet() == 0) {
             try {
-                served.close();
+                served.close(stage != Stage.LEFT);
             } catch (RuntimeException e) {
                 LOG.log(WARNING, "The session of a lost connection did not close cleanly", e);
             } finally {

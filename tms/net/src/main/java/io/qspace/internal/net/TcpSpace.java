@@ -20,18 +20,27 @@ import org.jspecify.annotations.Nullable;
  * restarted, or a new leader.
  */
 final class TcpSpace implements Space {
-    /** How long to go round several addresses, all of which refuse during an election. */
-    private static final Duration ELECTION = Duration.ofSeconds(10);
+    /** Long enough for an election, during which all addresses refuse, or for a restart. */
+    private static final Duration ABSENCE = Duration.ofSeconds(10);
+
+    /** Where there is another address to turn to, a frozen server is given up sooner. */
+    private static final Duration BRISK_HEARTBEAT = Duration.ofSeconds(1);
 
     private final SpaceUrl url;
     private final List<Dial> dials;
 
-    /** The last to answer, whose address is tried first. */
+    /** The last to answer, whose address is tried first, or last if a link to it has been lost since. */
     private volatile @Nullable Contact contact;
 
     private volatile boolean closed;
 
-    private record Contact(Endpoint endpoint, SpaceIdentity identity) {}
+    record Way(Endpoint endpoint, String channel, Shield shield) {}
+
+    private record Contact(Endpoint endpoint, SpaceIdentity identity, boolean lost) {
+        boolean putsLast(Dial dial) {
+            return dial.endpoint().equals(endpoint) == lost;
+        }
+    }
 
     TcpSpace(SpaceUrl url) {
         this.url = url;
@@ -59,10 +68,10 @@ final class TcpSpace implements Space {
         if (closed) {
             throw new QSpaceException(Reason.CLOSED, "The space at " + url + " was closed; open it again");
         }
-        Patience patience = new Patience(url.connectTimeout().orElse(dials.size() > 1 ? ELECTION : Duration.ZERO));
+        Patience patience = new Patience(url.connectTimeout().orElse(dials.size() > 1 ? ABSENCE : Duration.ZERO));
         while (true) {
             try {
-                return new RemoteSession(connect(caller));
+                return new RemoteSession(connect(caller), inquestAs(caller));
             } catch (IOException e) {
                 if (closed || !patience.pause()) {
                     throw new QSpaceException(
@@ -80,11 +89,23 @@ final class TcpSpace implements Space {
         closed = true;
     }
 
+    private Inquest inquestAs(Caller caller) {
+        return Inquest.through(
+                () -> new RemoteSession(connect(caller), Inquest.NONE),
+                url.connectTimeout().orElse(ABSENCE));
+    }
+
+    private void noteLoss(Endpoint endpoint) {
+        Contact known = contact;
+        if (known != null && known.endpoint().equals(endpoint)) {
+            contact = new Contact(endpoint, known.identity(), true);
+        }
+    }
+
     private Line connect(Caller caller) throws IOException {
         Contact known = contact;
         List<Dial> inOrder = dials.stream()
-                .sorted(Comparator.comparing(
-                        dial -> known != null && !dial.endpoint().equals(known.endpoint())))
+                .sorted(Comparator.comparing(dial -> known != null && known.putsLast(dial)))
                 .map(dial -> dial.as(caller))
                 .toList();
         Line line = Line.toAny(inOrder, url.autoCreate());
@@ -94,22 +115,25 @@ final class TcpSpace implements Space {
             line.connection().close();
             throw e;
         }
-        contact = new Contact(Endpoint.parse(line.address()), line.identity());
+        Endpoint answering = Endpoint.parse(line.address());
+        contact = new Contact(answering, line.identity(), false);
+        line.connection().whenLost(loss -> noteLoss(answering));
         return line;
     }
 
     private static List<Dial> dialsOf(SpaceUrl url) {
+        List<Way> ways = url.isRemote() ? waysOf(url) : ChannelTable.waysOf(url);
+        Duration heartbeat = url.heartbeat().orElse(ways.size() > 1 ? BRISK_HEARTBEAT : Dial.USUAL_HEARTBEAT);
+        return ways.stream()
+                .map(way -> new Dial(
+                        way.endpoint(), "", Optional.empty(), way.channel(), Optional.empty(), heartbeat, way.shield()))
+                .toList();
+    }
+
+    private static List<Way> waysOf(SpaceUrl url) {
         Shield shield = Shield.ofClient(url.tls());
         return url.addresses().stream()
-                .map(Endpoint::parse)
-                .map(endpoint -> new Dial(
-                        endpoint,
-                        "",
-                        Optional.empty(),
-                        url.channel().orElse(""),
-                        Optional.empty(),
-                        url.heartbeat().orElse(Dial.USUAL_HEARTBEAT),
-                        shield))
+                .map(address -> new Way(Endpoint.parse(address), url.channel().orElse(""), shield))
                 .toList();
     }
 }

@@ -62,9 +62,17 @@ final class Visit implements Guest {
         return PeerCalls.resultOf(call).encode(talk.conversation().answer(call));
     }
 
-    synchronized void close() {
+    boolean isClient() {
+        return !peer;
+    }
+
+    /** A caller that was {@code lost} may have died. */
+    synchronized void close(boolean lost) {
         try (session) {
             talks.values().forEach(talk -> talk.conversation().close());
+            if (lost) {
+                session.abandon();
+            }
         }
     }
 

@@ -78,7 +78,7 @@ public final class Deframer {
         if (length > limit) {
             throw new IllegalArgumentException("a frame of %d bytes is over the limit of %d".formatted(length, limit));
         }
-        if (type < Frame.CALL || type > Frame.HEARTBEAT) {
+        if (type < Frame.CALL || type > Frame.FAREWELL) {
             throw new IllegalArgumentException("frame type " + type + " is unknown");
         }
         return (int) length;

@@ -30,6 +30,9 @@ public record Frame(byte type, long call, byte[] payload) {
     public static final byte INTERRUPT = 4;
     public static final byte HEARTBEAT = 5;
 
+    /** The server has not carried out the calls that it has not answered, and will carry out no more. */
+    public static final byte FAREWELL = 6;
+
     public Frame {
         if (payload.length > MAX_PAYLOAD) {
             throw new QSpaceException(
@@ -40,10 +43,16 @@ public record Frame(byte type, long call, byte[] payload) {
     }
 
     public byte[] header() {
-        return ByteBuffer.allocate(HEADER_BYTES)
+        return headerAnd(0);
+    }
+
+    /** Returns the header with the first bytes of the payload. */
+    byte[] headerAnd(int bytes) {
+        return ByteBuffer.allocate(HEADER_BYTES + bytes)
                 .putInt(payload.length)
                 .put(type)
                 .putLong(call)
+                .put(payload, 0, bytes)
                 .array();
     }
 }

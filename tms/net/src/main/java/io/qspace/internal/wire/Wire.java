@@ -3,13 +3,17 @@ package io.qspace.internal.wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.PreferHeapByteBufAllocator;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** The JDK copies all that a write is offered, however little the socket then takes. */
     private static final int SLICE_BYTES = 64 << 10;
+
+    /** Netty would shrink its buffer after small calls, and then need several reads for a message. */
+    private static final int SMALLEST_READ_BYTES = 2 << 10;
 
     /** Called on the event loop. What it throws closes the channel. */
     public interface Peer {
@@ -37,6 +44,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     private final Peer peer;
     private final Deframer deframer;
     private @Nullable Throwable failure;
+    private boolean reading;
 
     /** Takes over a channel that is not yet registered. */
     public Wire(Channel channel, int limit, Peer peer) {
@@ -45,6 +53,9 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         this.deframer = new Deframer(limit, peer::greeted, this::received);
         // A pool's direct memory would stay with the host long after a tool has left.
         channel.config().setAllocator(new PreferHeapByteBufAllocator(UnpooledByteBufAllocator.DEFAULT));
+        channel.config()
+                .setRecvByteBufAllocator(
+                        new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, SMALLEST_READ_BYTES, SLICE_BYTES));
         channel.pipeline().addLast(this);
     }
 
@@ -66,17 +77,18 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** Sends a frame unless the channel has closed. Then, on the event loop, runs {@code afterwards}. */
     public void send(Frame frame, Runnable afterwards) {
         onLoop(() -> {
-            ChannelFuture last = channel.write(Unpooled.wrappedBuffer(frame.header()));
-            byte[] payload = frame.payload();
-            for (int at = 0; at < payload.length; at += SLICE_BYTES) {
-                last = channel.write(Unpooled.wrappedBuffer(payload, at, Math.min(SLICE_BYTES, payload.length - at)));
+            write(frame).addListener(written -> afterwards.run());
+            // The answers to calls that came together leave together.
+            if (!reading) {
+                channel.flush();
             }
-            last.addListener(written -> {
-                if (!written.isSuccess()) {
-                    channel.close();
-                }
-                afterwards.run();
-            });
+        });
+    }
+
+    /** Sends frames in one write, and after all that were given to this method earlier. */
+    public void sendTogether(List<Frame> frames) {
+        later(() -> {
+            frames.forEach(this::write);
             channel.flush();
         });
     }
@@ -107,6 +119,15 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         }
     }
 
+    /** Runs a task on the event loop after a delay, unless that has ended by then. */
+    public void after(Duration delay, Runnable task) {
+        try {
+            channel.eventLoop().schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (RejectedExecutionException e) {
+            // As above.
+        }
+    }
+
     @Override
     public void channelActive(ChannelHandlerContext context) {
         peer.connected();
@@ -115,7 +136,13 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         if (failure == null) {
-            deframer.feed(bytes.nioBuffer());
+            reading = true;
+            try {
+                deframer.feed(bytes.nioBuffer());
+            } finally {
+                reading = false;
+                channel.flush();
+            }
         }
     }
 
@@ -127,6 +154,16 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         peer.closed(failure);
+    }
+
+    private ChannelFuture write(Frame frame) {
+        byte[] payload = frame.payload();
+        int first = Math.min(payload.length, SLICE_BYTES);
+        ChannelFuture last = channel.write(Unpooled.wrappedBuffer(frame.headerAnd(first)));
+        for (int at = first; at < payload.length; at += SLICE_BYTES) {
+            last = channel.write(Unpooled.wrappedBuffer(payload, at, Math.min(SLICE_BYTES, payload.length - at)));
+        }
+        return last.addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
 
     private void received(Frame frame) {

@@ -12,6 +12,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
@@ -20,6 +21,7 @@ import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
 import io.qspace.testing.Background;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.SocketException;
@@ -35,6 +37,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +99,41 @@ class BadInputTest {
         send(frame);
 
         assertDropped();
+    }
+
+    /** Each is two bytes long, and unknown fields are otherwise skipped. */
+    @Test
+    void aCallWithTooManyFieldsEndsItsConnection() throws IOException {
+        openSession();
+        send(bytes(new Frame(Frame.CALL, 2, checkWithFields(Codec.MAX_FIELDS - 3))));
+        answer(Frame.RESULT);
+
+        send(bytes(new Frame(Frame.CALL, 3, checkWithFields(Codec.MAX_FIELDS - 2))));
+
+        assertDropped();
+    }
+
+    @Test
+    void aClientThatTakesNoAnswersIsServedNoFurtherUntilItDoes() throws IOException {
+        openSession();
+        send(call(2, new Call.OpenReader("Q", Match.any(), Access.INPUT)));
+        long reader = Codecs.<Long>of(Long.class).decode(answer(Frame.RESULT));
+        int messages = 8;
+        ByteArrayOutputStream gets = new ByteArrayOutputStream();
+        for (int i = 0; i < messages; i++) {
+            bystander.put("Q", Envelope.bytes(new byte[2 << 20]).nonPersistent(), Scope.AUTO_COMMIT);
+            gets.write(call(10 + i, new Call.Get(reader, Scope.AUTO_COMMIT, Duration.ZERO)));
+        }
+
+        send(gets.toByteArray());
+
+        for (int left = messages - 1; left >= 0; left--) {
+            long expected = left;
+            Fixtures.eventually()
+                    .until(() ->
+                            bystander.administer(new Command.DescribeQueue("Q")).depth() == expected);
+            answer(Frame.RESULT);
+        }
     }
 
     @Test
@@ -250,6 +288,15 @@ class BadInputTest {
         } catch (SocketException e) {
             assertThat(e).hasMessageContaining("reset");
         }
+    }
+
+    private static byte[] checkWithFields(int count) {
+        return new FieldWriter()
+                .nested(
+                        1,
+                        call -> call.text(1, "Check")
+                                .nested(2, fields -> IntStream.range(0, count).forEach(any -> fields.number(9, 1))))
+                .finish();
     }
 
     private static byte[] named(String kind) {

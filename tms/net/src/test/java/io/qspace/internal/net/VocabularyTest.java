@@ -187,7 +187,7 @@ class VocabularyTest {
                 .isEqualTo(List.of(value));
     }
 
-    private static Object sample(Type type) {
+    static Object sample(Type type) {
         if (type instanceof ParameterizedType generic) {
             Object element = sample(generic.getActualTypeArguments()[0]);
             if (generic.getRawType() == Map.class) {
