@@ -1,5 +1,6 @@
 package io.qspace.itests.benchmark;
 
+import io.qspace.itests.harness.Loopback;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.XAConnectionFactory;
 import java.nio.file.Path;
@@ -13,15 +14,39 @@ import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.jms.client.ActiveMQXAConnectionFactory;
 
-/** Artemis in this JVM and on no port, with the best tuning that we know, and syncing all that QSpace does. */
+/** Artemis with the best tuning that we know, and syncing all that QSpace does. */
 final class Artemis implements Provider {
-    private final EmbeddedActiveMQ broker = new EmbeddedActiveMQ();
-    private final ActiveMQXAConnectionFactory factory = newFactory();
-    private final ActiveMQXAConnectionFactory batchFactory = newFactory();
+    private static final String IN_VM = "vm://0";
 
-    Artemis(Path directory, boolean paging) throws Exception {
+    private final ActiveMQXAConnectionFactory factory;
+    private final ActiveMQXAConnectionFactory batchFactory;
+
+    private Artemis(String url, boolean paging) {
+        factory = newFactory(url);
+        batchFactory = newFactory(url);
+        batchFactory.setConsumerWindowSize(paging ? 1 << 20 : -1);
+    }
+
+    static Artemis embedded(Path directory, boolean paging) throws Exception {
+        startBroker(directory, IN_VM, paging);
+        return new Artemis(IN_VM, paging);
+    }
+
+    /** Its workloads receive only in transactions, where an acknowledgement need cost no round trip. */
+    static Artemis clientOf(int port) {
+        Artemis client = new Artemis(urlOf(port), false);
+        client.factory.setBlockOnAcknowledge(false);
+        client.batchFactory.setBlockOnAcknowledge(false);
+        return client;
+    }
+
+    static String urlOf(int port) {
+        return "tcp://" + Loopback.HOST + ":" + port;
+    }
+
+    static void startBroker(Path directory, String url, boolean paging) throws Exception {
         Configuration configuration = new ConfigurationImpl()
-                .addAcceptorConfiguration("in-vm", "vm://0")
+                .addAcceptorConfiguration("clients", url)
                 .setSecurityEnabled(false)
                 .setJMXManagementEnabled(false)
                 .setMaxDiskUsage(-1)
@@ -42,8 +67,7 @@ final class Artemis implements Provider {
                             .setAddressFullMessagePolicy(AddressFullMessagePolicy.PAGE)
                             .setMaxSizeBytes(1 << 20));
         }
-        batchFactory.setConsumerWindowSize(paging ? 1 << 20 : -1);
-        broker.setConfiguration(configuration).start();
+        new EmbeddedActiveMQ().setConfiguration(configuration).start();
     }
 
     @Override
@@ -61,8 +85,8 @@ final class Artemis implements Provider {
         return factory;
     }
 
-    private static ActiveMQXAConnectionFactory newFactory() {
-        ActiveMQXAConnectionFactory factory = new ActiveMQXAConnectionFactory("vm://0");
+    private static ActiveMQXAConnectionFactory newFactory(String url) {
+        ActiveMQXAConnectionFactory factory = new ActiveMQXAConnectionFactory(url);
         factory.setCacheDestinations(true);
         // Without this a receive is acknowledged later, and a crash delivers it again.
         factory.setBlockOnAcknowledge(true);

@@ -3,6 +3,7 @@ package io.qspace.itests.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import io.qspace.itests.harness.Build;
+import io.qspace.itests.harness.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,7 @@ public final class Benchmark {
             switch (part) {
                 case "syncs" -> benchmark.countSyncs();
                 case "embedded" -> benchmark.embedded();
+                case "tcp" -> benchmark.tcp();
                 case "backlog" -> benchmark.backlog();
                 case "wildfly" -> benchmark.wildFly();
                 case "scale" -> benchmark.scale();
@@ -93,6 +95,29 @@ public final class Benchmark {
             double[][] selects = medians(both.apply("selectById 100000 2"), Math.min(ROUNDS, 3));
             add(Result.rate("Receive by correlation id, 100,000 deep", selects[0][0], ARTEMIS, selects[1][0], 100));
         }
+    }
+
+    private void tcp() throws IOException {
+        try (Jvm qspaceServer = new Jvm(QSPACE, run.resolve("server-" + QSPACE), "2g");
+                Jvm artemisServer = new Jvm(ARTEMIS, run.resolve("server-" + ARTEMIS), "2g");
+                Jvm qspace = warmClientOf(QSPACE, qspaceServer);
+                Jvm artemis = warmClientOf(ARTEMIS, artemisServer)) {
+            compare("Over TCP: durable send, 1 thread", "send 1 5000", qspace, artemis, 1.2);
+            compare("Over TCP: XA move, 16 threads", "xaMove 16 15000", qspace, artemis, 2);
+        }
+    }
+
+    private void compare(String workload, String command, Jvm qspace, Jvm artemis, double target) throws IOException {
+        double[][] rates = medians(List.of(() -> qspace.ask(command), () -> artemis.ask(command)), ROUNDS);
+        add(Result.rate(workload, rates[0][0], ARTEMIS, rates[1][0], target));
+    }
+
+    private Jvm warmClientOf(String provider, Jvm server) throws IOException {
+        int port = Loopback.freePorts(1).get(0);
+        server.ask("serve " + port);
+        Jvm client = new Jvm(provider, run.resolve("client-" + provider), "2g");
+        client.ask("connect " + port);
+        return warmUp(client, List.of("send 1 1000", "xaMove 16 3000"));
     }
 
     private void rates(
@@ -185,8 +210,12 @@ public final class Benchmark {
     private Jvm warmedUp(String provider) throws IOException {
         Jvm jvm = new Jvm(provider, run.resolve(provider), "2g");
         jvm.ask("start");
+        return warmUp(jvm, WARM_UP);
+    }
+
+    private static Jvm warmUp(Jvm jvm, List<String> commands) throws IOException {
         for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_SECONDS * 1e9; ) {
-            for (String command : WARM_UP) {
+            for (String command : commands) {
                 jvm.ask(command);
             }
         }

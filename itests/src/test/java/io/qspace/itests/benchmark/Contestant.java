@@ -52,6 +52,8 @@ public final class Contestant {
         return switch (command) {
             case "start" -> start(false);
             case "startForBacklog" -> start(true);
+            case "serve" -> serve(numbers[0]);
+            case "connect" -> connect(numbers[0]);
             case "send" -> new double[] {workloads.send(numbers[0], numbers[1])};
             case "xaMove" -> new double[] {workloads.xaMove(numbers[0], numbers[1])};
             case "batches" -> new double[] {workloads.batches(numbers[0])};
@@ -77,6 +79,16 @@ public final class Contestant {
 
     private double[] start(boolean forBacklog) throws Exception {
         workloads = new Workloads(Provider.start(name, directory, forBacklog));
+        return new double[0];
+    }
+
+    private double[] serve(int port) throws Exception {
+        Provider.serve(name, directory, port);
+        return new double[0];
+    }
+
+    private double[] connect(int port) {
+        workloads = new Workloads(Provider.connect(name, port));
         return new double[0];
     }
 
