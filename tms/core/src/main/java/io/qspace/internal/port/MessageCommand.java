@@ -100,7 +100,7 @@ public interface MessageCommand {
     }
 
     /** A change to a message. It keeps its id, and its place unless its queue is sorted by what has changed. */
-    sealed interface Edit {}
+    sealed interface Edit permits Replay, Remove, MoveTo, SetPriority, SetAvailability, Release, SetExpiry {}
 
     record Remove() implements Edit {}
 

@@ -97,7 +97,7 @@ final class Line {
 
     private List<Finding> ofConsumers(Audience all, long ready) {
         if (all.isEmpty()) {
-            return List.of(noConsumer(ready));
+            return List.of(parked(ready).orElseGet(() -> noConsumer(ready)));
         }
         Audience working = all.those(each -> !each.stopped() && !each.outage());
         Audience down = all.those(Audience.Listener::outage);
@@ -122,6 +122,24 @@ final class Line {
                             .formatted(inquiry.are(ready - unwanted), working.names())));
         }
         return findings;
+    }
+
+    /** An error queue is meant to have no consumer. It is known by the message at its front. */
+    private Optional<Finding> parked(long ready) {
+        return engine.store
+                .readIfWhole(free.get(0))
+                .flatMap(FailureSurvey::ownFailureOf)
+                .map(failure -> Finding.of(
+                        Cause.PARKED,
+                        ready,
+                        "%s parked here for an operator. %s came from %s. The cause: %s"
+                                .formatted(
+                                        inquiry.are(ready),
+                                        ready == 1 ? "It" : "The first",
+                                        failure.origin(),
+                                        failure.cause()),
+                        inquiry.remedy("See the origins and causes", "errors"),
+                        inquiry.remedy("Once they are mended, send back", "replay", "--origin", failure.origin())));
     }
 
     private Finding noConsumer(long ready) {

@@ -44,7 +44,7 @@ final class QueueExplainer {
         Delays delays = new Delays(inquiry);
         if (queue.settings().transmits()) {
             findings.addAll(new ChannelTrouble(inquiry, principal).findings());
-        } else if (!queue.isAuditTrail()) {
+        } else if (!isRecord(queue)) {
             findings.addAll(new Line(inquiry, findings.isEmpty()).findings());
         }
         findings.addAll(holders.findings());
@@ -98,8 +98,7 @@ final class QueueExplainer {
     /** Finds what keeps new messages out, since those are late too. */
     private List<Finding> refusals(QueueState queue) {
         List<Finding> findings = new ArrayList<>(SpaceExplainer.fullDisk(engine));
-        boolean spaceAloneWrites = queue.isAuditTrail() || queue.name().equals(BuiltIns.KEPT_QUEUE);
-        if (!queue.settings().takesPuts() && !spaceAloneWrites) {
+        if (!queue.settings().takesPuts() && !isRecord(queue)) {
             findings.add(Finding.of(
                     Cause.PUT_INHIBITED,
                     0,
@@ -117,6 +116,11 @@ final class QueueExplainer {
                     alter("Make room", queue.definition(), "MAXDEPTH(" + higher + ")")));
         }
         return findings;
+    }
+
+    /** Tells whether only the space writes to a queue, and no one need consume it. */
+    private static boolean isRecord(QueueState queue) {
+        return queue.isAuditTrail() || queue.name().equals(BuiltIns.KEPT_QUEUE);
     }
 
     private static Remedy alter(String purpose, Definition object, String change) {

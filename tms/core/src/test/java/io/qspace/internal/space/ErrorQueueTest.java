@@ -19,15 +19,20 @@ import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.MessageCommand.FailureGroup;
 import io.qspace.internal.port.MessageCommand.Selection;
 import io.qspace.internal.port.ObjectCommand;
+import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.testing.SimulatedSpace;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ErrorQueueTest {
     private static final String ERRORS = QueueDefinition.SPACE_ERROR_QUEUE;
@@ -187,17 +192,22 @@ class ErrorQueueTest {
     }
 
     @Test
-    void pagesNeitherRepeatNorSkipWhenEarlierMessagesGo() {
-        for (int i = 0; i < 5; i++) {
-            space.put("A", Envelope.bytes(new byte[3 << 20]).correlationId("" + i));
-        }
+    void pagesNeitherRepeatNorSkipWhenEarlierMessagesGo(@TempDir Path directory) {
         List<String> read = new ArrayList<>();
         int pages = 0;
-        for (Optional<Long> after = Optional.of(0L); after.isPresent(); pages++) {
-            var page = space.session().administer(new MessageCommand.ReadMessages("A", Match.any(), after.get()));
-            page.messages().forEach(message -> read.add(message.correlationId().orElseThrow()));
-            after = page.next();
-            space.get("A");
+        try (Space onDisk = Space.open(SpaceUrl.parse("qspace:file:" + directory));
+                SpaceSession session = onDisk.openSession();
+                QueueReader consumer = session.openReader(ERRORS, Match.any())) {
+            for (int i = 0; i < 5; i++) {
+                session.put(ERRORS, Envelope.bytes(new byte[3 << 20]).correlationId("" + i), Scope.AUTO_COMMIT);
+            }
+            for (Optional<Long> after = Optional.of(0L); after.isPresent(); pages++) {
+                var page = session.administer(new MessageCommand.ReadMessages(ERRORS, Match.any(), after.get()));
+                page.messages()
+                        .forEach(message -> read.add(message.correlationId().orElseThrow()));
+                after = page.next();
+                assertThat(consumer.get(Scope.AUTO_COMMIT, Duration.ZERO)).isPresent();
+            }
         }
 
         assertThat(read).containsExactly("0", "1", "2", "3", "4");

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The whole-system tests also show it the files of real servers, as shipped and as set up. */
+/** DoctorIT shows it the real servers' files. */
 class DoctorTest {
     private static final String NODE = "<core-environment node-identifier='${jboss.tx.node.id:1}'/>";
 
@@ -61,6 +61,27 @@ class DoctorTest {
         assertThat(doctor(space).expect(1))
                 .contains("xaAssumeRecoveryComplete", "off for java:/Off", "off for java:/Bare")
                 .doesNotContain("java:/On", "java:/Good");
+    }
+
+    @Test
+    void aPayaraAsItsScriptLeavesItIsSoundUntilItsPoolIsDisabled() throws IOException {
+        String domain = """
+                <domain><resources>
+                  <connector-connection-pool resource-adapter-name='qspace' name='p' transaction-support='XATransaction'/>
+                  <connector-resource pool-name='p' jndi-name='qspace/QueueSpace'/></resources>
+                  <resource-ref ref='qspace/QueueSpace'/>
+                  <configs><config name='server-config'>
+                    <transaction-service automatic-recovery='true'>
+                      <property name='pending-txn-cleanup-interval' value='3'/><property name='xa-servername' value='west'/>
+                    </transaction-service>
+                    <jvm-options>-Dfish.payara.jts.RecoveryResynchTimeout=0</jvm-options>
+                </config></configs></domain>
+                """;
+        Path file = Files.writeString(temp.resolve("domain.xml"), domain);
+        assertThat(doctor("--server", file).expect(0)).contains("node identifier is west");
+
+        Files.writeString(file, domain.replace("<resource-ref ", "<resource-ref enabled='false' "));
+        assertThat(doctor("--server", file).expect(1)).contains("no enabled XA pool", "1 problem");
     }
 
     @Test

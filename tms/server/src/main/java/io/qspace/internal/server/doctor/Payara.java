@@ -30,6 +30,7 @@ final class Payara implements ApplicationServer {
     public List<Check> checks() {
         List<Xml> service = config.all("transaction-service").toList();
         return List.of(
+                serverName(service),
                 Check.of(
                         service.stream()
                                 .anyMatch(each -> properties
@@ -70,6 +71,20 @@ final class Payara implements ApplicationServer {
     @Override
     public Path usualSpace() {
         return file.resolveSibling("../qspace").normalize();
+    }
+
+    /** The default has the host's name, so it is a trap only where that changes or repeats, as in containers. */
+    private Check serverName(List<Xml> service) {
+        return service.stream()
+                .map(each -> each.pairs("property").getOrDefault("xa-servername", ""))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .map(name ->
+                        new Check(Check.Verdict.OK, "Payara's node identifier is " + properties.resolve(name) + "."))
+                .orElse(
+                        Check.unchecked(
+                                "Payara has the default node identifier. It comes from the host's name, which must then be"
+                                        + " unique and never change. Otherwise run asadmin set server.transaction-service.property.xa-servername=NAME"));
     }
 
     private boolean repeatsCommits(Xml service) {
