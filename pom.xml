@@ -25,6 +25,7 @@
     <module>rar</module>
     <module>itests</module>
     <module>itests/interop</module>
+    <module>itests/archive</module>
   </modules>
 
   <properties>
@@ -37,6 +38,10 @@
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>
     <excludedTags>soak</excludedTags>
+    <!-- Leaves out the archive, and the source and Javadoc jars. -->
+    <archive.skip>true</archive.skip>
+    <maven.source.skip>${archive.skip}</maven.source.skip>
+    <maven.javadoc.skip>${archive.skip}</maven.javadoc.skip>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 
@@ -138,6 +143,36 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>io.qspace.internal:io.qspace.internal.*:io.qspace.ra</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <notimestamp>true</notimestamp>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -178,6 +213,15 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <!-- Makes a jar for each module that has a public package. -->
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -189,6 +233,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <archive.skip>false</archive.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -253,6 +300,7 @@
       <id>demo</id>
       <properties>
         <skipTests>true</skipTests>
+        <archive.skip>true</archive.skip>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
       <build>
@@ -280,6 +328,7 @@
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
+        <archive.skip>true</archive.skip>
       </properties>
     </profile>
     <profile>
