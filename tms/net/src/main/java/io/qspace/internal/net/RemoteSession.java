@@ -9,6 +9,8 @@ import io.qspace.internal.port.Access;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.ClusterCommand;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ConsumerCommand;
+import io.qspace.internal.port.ExplainCommand;
 import io.qspace.internal.port.ListenerCommand;
 import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
@@ -43,6 +45,13 @@ final class RemoteSession implements SpaceSession {
             ClusterCommand.InquireClusterQueues.class,
             ListenerCommand.InquireListeners.class,
             MessageCommand.ListMessages.class,
+            MessageCommand.ReadMessages.class,
+            MessageCommand.ListFailures.class,
+            MessageCommand.Locate.class,
+            MessageCommand.DryRun.class,
+            ExplainCommand.ExplainQueue.class,
+            ExplainCommand.ExplainSpace.class,
+            ConsumerCommand.IntroduceConsumer.class,
             TopicCommand.Leave.class,
             Command.CreateTemporaryQueue.class,
             Command.DeleteTemporaryQueue.class);
