@@ -5,6 +5,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.disk.DirectoryLock;
 import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.log.CheckpointFile;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.IOException;
@@ -33,6 +34,17 @@ public final class Attach {
      */
     public static Space open(SpaceUrl url) {
         return open(url, DirectoryLock.PATIENCE);
+    }
+
+    /** Opens each session with whichever process then owns a directory's space. Never opens the space itself. */
+    public static Sessions toOwnerOf(SpaceUrl url) {
+        return (caller, autoCreate) -> {
+            try {
+                return RemoteSpace.connect(url.with("autoCreate", String.valueOf(autoCreate)), caller);
+            } catch (IOException e) {
+                throw new QSpaceException(Reason.UNAVAILABLE, "No process answers for the space; start its owner", e);
+            }
+        };
     }
 
     /** Tells whether {@link #open} found this space with no owner. */

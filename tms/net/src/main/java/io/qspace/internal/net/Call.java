@@ -94,6 +94,7 @@ sealed interface Call<R> {
      * Asks for the connection's session.
      *
      * @param directory the space that a tool expects behind a Unix-domain socket; empty over TCP
+     * @param proving the tool speaks for someone else, who gets in by the password or not at all
      */
     record Open(
             String directory,
@@ -103,7 +104,8 @@ sealed interface Call<R> {
             Optional<String> peerSpace,
             boolean autoCreate,
             Duration heartbeat,
-            Instance instance)
+            Instance instance,
+            boolean proving)
             implements Call<SpaceIdentity> {
         @Override
         public SpaceIdentity perform(ServedSession served) {

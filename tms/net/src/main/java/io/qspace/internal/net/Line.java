@@ -90,7 +90,8 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
                 dial.peerSpace(),
                 autoCreate,
                 dial.heartbeat(),
-                Instance.current());
+                Instance.current(),
+                false);
         ClientConnection connection = ClientConnection.to(
                 NioSocketChannel::new, channel -> prepare(channel, dial), address, dial.heartbeat());
         return open(connection, open, dial.endpoint().toString());

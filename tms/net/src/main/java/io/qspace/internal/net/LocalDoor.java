@@ -29,7 +29,9 @@ record LocalDoor(Path directory) implements Door {
                     Reason.UNKNOWN_SPACE,
                     "This socket serves the space in %s, not %s".formatted(directory, open.directory()));
         }
-        return new Caller(open.user(), open.password(), Optional.empty());
+        return open.proving()
+                ? Caller.proving(open.user(), open.password().orElse(""))
+                : new Caller(open.user(), open.password(), Optional.empty());
     }
 
     /** A copy of a running space has the original's ids and names the original's socket, so only this tells them apart. */

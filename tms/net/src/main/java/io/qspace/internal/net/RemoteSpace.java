@@ -77,7 +77,7 @@ final class RemoteSpace implements Space {
                 "Cannot reach space %s at %s, because %s; open it again".formatted(identity.name(), url, problem));
     }
 
-    private static SpaceSession connect(SpaceUrl url, Caller caller) throws IOException {
+    static SpaceSession connect(SpaceUrl url, Caller caller) throws IOException {
         Path directory = FileSpaceProvider.directoryOf(url);
         SocketAddress socket = UnixDomainSocketAddress.of(new SocketFile(directory).read());
         // No heartbeat: the death of either process is noticed at once, and a tool may be suspended for long.
@@ -89,7 +89,8 @@ final class RemoteSpace implements Space {
                 Optional.empty(),
                 url.autoCreate(),
                 Duration.ZERO,
-                Instance.current());
+                Instance.current(),
+                caller.standing() == Caller.Standing.STRANGER);
         try {
             return new RemoteSession(
                     Line.open(ClientConnection.toOwner(socket), open, socket.toString()), Inquest.NONE);

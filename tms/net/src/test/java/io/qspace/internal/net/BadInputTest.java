@@ -262,7 +262,15 @@ class BadInputTest {
 
     private static Call.Open open(String directory) {
         return new Call.Open(
-                directory, "tester", Optional.empty(), "", Optional.empty(), true, Duration.ZERO, Instance.current());
+                directory,
+                "tester",
+                Optional.empty(),
+                "",
+                Optional.empty(),
+                true,
+                Duration.ZERO,
+                Instance.current(),
+                false);
     }
 
     private Call<?> endlessWait() throws IOException {

@@ -4,6 +4,7 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Match;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.server.tool.MessageJson;
 import io.qspace.internal.server.tool.Text;
 import java.util.Optional;
 import java.util.concurrent.Callable;

@@ -9,6 +9,7 @@ import io.qspace.api.Failure;
 import io.qspace.api.MessageId;
 import io.qspace.api.Persistence;
 import io.qspace.api.Reports;
+import io.qspace.internal.server.tool.MessageJson;
 import io.qspace.internal.server.tool.Text;
 import java.time.Instant;
 import java.util.Base64;

@@ -11,6 +11,7 @@ import com.google.gson.stream.MalformedJsonException;
 import io.qspace.api.Delivery;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.server.tool.MessageJson;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package io.qspace.internal.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qspace.api.Delivery;
+import io.qspace.internal.server.tool.MessageJson;
 import org.jspecify.annotations.Nullable;
 
 /** Writes messages to standard output, each in full before the call returns. */

@@ -8,6 +8,7 @@ import io.qspace.internal.tls.KeyRepository;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -50,7 +51,7 @@ final class ReplicaOptions {
     }
 
     /** Returns when the member has stopped, and throws if that was not for a signal. */
-    void serve(Path directory, Optional<Endpoint> clients) {
+    void serve(Path directory, Optional<Endpoint> clients, Consumer<Member> onStart) {
         if (id == null || peers == null) {
             throw console.misuse("A member of a replicated space needs both --replica ID and --peers ID=HOST:PORT,...");
         }
@@ -72,6 +73,7 @@ final class ReplicaOptions {
                         id,
                         directory,
                         member.clients().map(at -> " at qspace://" + at).orElse("")));
+        onStart.accept(member);
         member.awaitEnd();
     }
 

@@ -6,6 +6,7 @@ import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.net.Switchboard;
 import io.qspace.internal.net.TcpListener;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.Closeable;
@@ -74,10 +75,14 @@ public final class Server implements AutoCloseable {
         return space.identity().name();
     }
 
+    public Sessions sessions() {
+        return FileSpaceProvider.guestsOf(space);
+    }
+
     /** Serves the space over TCP, and returns the address with the port that was chosen. A failure closes the server. */
     public Endpoint listen(Endpoint wanted) {
         try {
-            listener = TcpListener.start(wanted, FileSpaceProvider.guestsOf(space));
+            listener = TcpListener.start(wanted, sessions());
             listing = Switchboard.list(space.identity(), listener.endpoint());
             return listener.endpoint();
         } catch (RuntimeException e) {

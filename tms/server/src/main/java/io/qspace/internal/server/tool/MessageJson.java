@@ -1,4 +1,4 @@
-package io.qspace.internal.server;
+package io.qspace.internal.server.tool;
 
 import com.google.gson.JsonObject;
 import io.qspace.api.Delivery;
@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A message as {@code --json} shows it. A field that the message lacks is left out. */
-final class MessageJson {
+public final class MessageJson {
     private MessageJson() {}
 
-    static JsonObject of(Delivery message) {
+    public static JsonObject of(Delivery message) {
         Envelope envelope = message.envelope();
         JsonObject json = new JsonObject();
         json.addProperty("id", message.id().toString());
