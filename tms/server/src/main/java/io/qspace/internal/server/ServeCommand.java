@@ -9,6 +9,7 @@ import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.serve.Server;
 import io.qspace.internal.server.web.WebServer;
 import io.qspace.internal.server.web.WebSettings;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -61,6 +62,8 @@ final class ServeCommand implements Callable<Integer> {
     /** A signal during the start acts as a crash, which is safe, and does not wait for a database that hangs. */
     @Override
     public Integer call() throws InterruptedException {
+        // A space registers its MBean only where this has been done.
+        ManagementFactory.getPlatformMBeanServer();
         Optional<Endpoint> wanted = listening.endpoint(console);
         Optional<WebSettings> web = http.settings(directory, console);
         boolean mustOwn = wanted.isPresent() || replica.areGiven() || config != null || !classpath.isEmpty();
