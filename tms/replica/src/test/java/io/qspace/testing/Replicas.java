@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.ReplicaCommand;
 import io.qspace.internal.port.ReplicaCommand.MemberRole;
 import io.qspace.internal.port.ReplicaCommand.Members;
+import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
@@ -24,7 +28,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A replicated space of three {@code qspace serve} processes on loopback. */
 public final class Replicas implements AutoCloseable {
@@ -112,21 +118,25 @@ public final class Replicas implements AutoCloseable {
         return new String(Files.readAllBytes(logOf(member)), UTF_8);
     }
 
-    /** Gives a command to the leader, waiting for one if need be. */
     public <R> R administer(Command<R> command) {
-        return await().atMost(Duration.ofMinutes(2))
-                .pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .failFast(this::requireAlive)
-                .ignoreExceptionsInstanceOf(QSpaceException.class)
-                .until(
-                        () -> {
-                            try (Space space = Space.open(SpaceUrl.parse(url() + "&heartbeat=0.5"));
-                                    SpaceSession session = space.openSession()) {
-                                return session.administer(command);
-                            }
-                        },
-                        Objects::nonNull);
+        return withLeader(session -> session.administer(command));
+    }
+
+    /** Enqueues a message under a key, so that it is there once however often that is tried. */
+    public void send(String queue, String key, String text) {
+        withLeader(session -> session.put(queue, Envelope.text(text).onlyOnce(key), Scope.AUTO_COMMIT));
+    }
+
+    /** Returns the bodies of the messages that are available, and leaves them in place. */
+    public List<String> texts(String queue) {
+        return withLeader(session -> {
+            try (QueueReader reader = session.openReader(queue, Match.any())) {
+                return Stream.generate(reader::browse)
+                        .takeWhile(Optional::isPresent)
+                        .map(message -> message.orElseThrow().text())
+                        .toList();
+            }
+        });
     }
 
     /** Waits until all three are up to date, and returns the leader. */
@@ -141,6 +151,23 @@ public final class Replicas implements AutoCloseable {
     @Override
     public void close() {
         List.copyOf(processes.keySet()).forEach(this::kill);
+    }
+
+    /** Repeats work until one leader has seen it through. A busy machine can cost a leader its place at any time. */
+    private <R> R withLeader(Function<SpaceSession, R> work) {
+        return await().atMost(Duration.ofMinutes(2))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .failFast(this::requireAlive)
+                .ignoreExceptionsInstanceOf(QSpaceException.class)
+                .until(
+                        () -> {
+                            try (Space space = Space.open(SpaceUrl.parse(url()));
+                                    SpaceSession session = space.openSession()) {
+                                return work.apply(session);
+                            }
+                        },
+                        Objects::nonNull);
     }
 
     private static boolean isWhole(Members members) {

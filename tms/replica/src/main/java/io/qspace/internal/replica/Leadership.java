@@ -1,6 +1,7 @@
 package io.qspace.internal.replica;
 
 import io.qspace.api.QSpaceException;
+import io.qspace.internal.space.Attendants;
 import io.qspace.internal.space.Engine;
 import io.qspace.internal.thread.Daemons;
 import java.io.Closeable;
@@ -21,21 +22,22 @@ final class Leadership implements Closeable {
     private volatile boolean serving;
 
     /** Takes over a follower's copy, which has folded the first entry of this term. Starts in the background. */
-    Leadership(MemberSettings settings, Consensus consensus, Follower follower, Shipper shipper, Runnable onEnd) {
+    Leadership(PeerNetwork network, Consensus consensus, Follower follower, Shipper shipper, Runnable onEnd) {
         this.consensus = consensus;
         this.shipper = shipper;
         term = follower.folded().getTerm();
         String space = follower.identity().name();
-        deposed = "Member %s no longer leads space %s; connect again".formatted(settings.id(), space);
+        deposed = "Member %s no longer leads space %s; connect again"
+                .formatted(network.settings().id(), space);
         engine = new Engine(follower.handOver(), shipper, shipper);
         shipping = Daemons.create("qspace-ship-" + space, () -> guarded(() -> shipper.run(engine::bodyOf), onEnd));
-        starting = Daemons.create("qspace-lead-" + space, () -> guarded(() -> start(settings), onEnd));
+        starting = Daemons.create("qspace-lead-" + space, () -> guarded(() -> start(network), onEnd));
         shipping.start();
         starting.start();
     }
 
     private interface Work {
-        void perform() throws IOException, InterruptedException;
+        void perform() throws IOException;
     }
 
     /** Returns the engine, if it takes sessions. */
@@ -83,17 +85,18 @@ final class Leadership implements Closeable {
         }
     }
 
-    private void start(MemberSettings settings) {
+    private void start(PeerNetwork network) {
         engine.recover();
         engine.startHousekeeping();
-        engine.attendants().start(new Membership(settings, consensus));
+        Attendants attendants = engine.attendants();
+        attendants.start(new Membership(network.settings(), consensus), new Exposure(network, attendants.sessions()));
         serving = true;
     }
 
     private void guarded(Work work, Runnable onEnd) {
         try {
             work.perform();
-        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+        } catch (IOException | RuntimeException | Error e) {
             if (engine.isWorking()) {
                 failure = e;
             }

@@ -35,9 +35,12 @@ record Membership(MemberSettings settings, Consensus consensus) implements Atten
     public Members perform(AttendantCommand<?> command, String principal) {
         try {
             if (command instanceof ReplicaCommand.HandOver handOver) {
-                consensus.handOver(handOver.member().map(this::eligible).orElseGet(this::successor));
+                String next = handOver.member().map(this::eligible).orElseGet(this::successor);
+                consensus.handOver(next);
+                LOG.log(INFO, "The lead was handed to member %s for %s".formatted(next, principal));
             } else if (command instanceof ReplicaCommand.RemoveMember remove) {
                 consensus.remove(removable(remove.member()));
+                LOG.log(INFO, "Member %s was removed for %s".formatted(remove.member(), principal));
             }
         } catch (IOException e) {
             throw new QSpaceException(
@@ -45,9 +48,6 @@ record Membership(MemberSettings settings, Consensus consensus) implements Atten
                     "The members did not agree to that: %s; see qspace replica status, and try again"
                             .formatted(Notices.cause(e)),
                     e);
-        }
-        if (!(command instanceof ReplicaCommand.DescribeMembers)) {
-            LOG.log(INFO, "Member %s has carried out %s for %s".formatted(settings.id(), command, principal));
         }
         return status();
     }

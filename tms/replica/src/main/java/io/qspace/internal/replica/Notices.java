@@ -22,7 +22,9 @@ final class Notices {
         while (first.getCause() != null) {
             first = first.getCause();
         }
-        return first.getMessage() != null ? first.getMessage() : first.toString();
+        // Netty's native transport puts the system call before the words.
+        return String.valueOf(first.getMessage() != null ? first.getMessage() : first)
+                .replaceFirst("^\\w+\\(\\.\\.\\) failed.*?: ", "");
     }
 
     synchronized void say(System.Logger.Level level, String notice) {

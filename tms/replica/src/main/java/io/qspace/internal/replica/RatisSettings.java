@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
@@ -30,6 +31,9 @@ import org.apache.ratis.util.TimeDuration;
 
 /** Everything that Ratis is told, and why. */
 final class RatisSettings {
+    /** The least silence after which a follower stands for election. A leader beats twice in this time. */
+    static final Duration ELECTION_TIMEOUT = Duration.ofMillis(750);
+
     /** Held, or its level would be collected with it. */
     private static final Logger RATIS_LOG = Logger.getLogger("org.apache.ratis");
 
@@ -96,7 +100,7 @@ final class RatisSettings {
 
     private static void elections(RaftProperties properties) {
         // A follower notices silence after one to two of these.
-        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(750));
+        RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(ELECTION_TIMEOUT.toMillis()));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1250));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(200));
         RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(500));

@@ -13,6 +13,7 @@ import io.qspace.internal.space.Engine;
 import io.qspace.internal.store.Environment;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -95,8 +96,11 @@ final class Roles implements Closeable {
         return Optional.ofNullable(leadership).flatMap(Leadership::engine);
     }
 
+    /** A client that was sent to a frozen leader would wait for it while another is elected. */
     Optional<Endpoint> leadersAddress() {
-        return follower.clientAddressIn(consensus.term());
+        Optional<Duration> silence = consensus.leader().map(consensus.silenceByMember()::get);
+        return silence.filter(since -> since.compareTo(RatisSettings.ELECTION_TIMEOUT) < 0)
+                .flatMap(recent -> follower.clientAddressIn(consensus.term()));
     }
 
     /** Does what is due. A member that may not serve only follows, even if it has been elected. */
@@ -188,7 +192,7 @@ final class Roles implements Closeable {
             wake.run();
         } else if (mayServe && consensus.leads(follower.folded().getTerm())) {
             Shipper shipper = new Shipper(consensus, follower.folded(), clientAddress, shelf);
-            leadership = new Leadership(settings, consensus, follower, shipper, wake);
+            leadership = new Leadership(network, consensus, follower, shipper, wake);
             LOG.log(
                     INFO,
                     "Member %s leads space %s in term %d"

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongFunction;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +23,16 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread sends one batch at a time, and what is appended meanwhile shares the next. It sends nothing after a
  * failure, so the shared log has this engine's records in order and with no gap.
  *
+ * <p>A round costs much the same whatever it carries, and busy committers would split into two halves that take turns.
+ * So a round lingers for those whom the last has just released, for no longer than that one took. A lone committer never
+ * lingers.
+ *
  * <p>A body travels with the first record that refers to it. So followers never see a non-persistent message, work that
  * is rolled back or a copy that reclaim makes, and they have nothing to clean up.
  */
 final class Shipper implements RecordLog, Snapshots {
+    private static final long LONGEST_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+
     private final Consensus consensus;
     private final long term;
     private final String clientAddress;
@@ -33,7 +41,10 @@ final class Shipper implements RecordLog, Snapshots {
     private Round gathering = new Round();
     private Round sending = new Round();
     private long lastTicket;
+    private int expectedWaiters;
+    private long lingerUntilNanos;
     private boolean stopped;
+    private volatile @Nullable Thread sender;
     private volatile Progress progress;
 
     private record Progress(long ticket, TermIndex place) {}
@@ -45,7 +56,7 @@ final class Shipper implements RecordLog, Snapshots {
         final List<Appended> records = new ArrayList<>();
         final CompletableFuture<Void> durable = new CompletableFuture<>();
         long lastTicket;
-        boolean awaited;
+        int waiters;
     }
 
     /** Takes over a state that has everything up to a place in this leader's own term. */
@@ -103,9 +114,11 @@ final class Shipper implements RecordLog, Snapshots {
     }
 
     /** Sends until {@link #stop}, or throws when a batch may not have been committed. */
-    void run(LongFunction<byte[]> bodies) throws IOException, InterruptedException {
+    void run(LongFunction<byte[]> bodies) throws IOException {
+        sender = Thread.currentThread();
         Packer packer = new Packer(this::send);
         for (Round round = nextRound(); round != null; round = nextRound()) {
+            long startNanos = System.nanoTime();
             for (Appended next : round.records) {
                 for (long body : BodyReferences.in(next.record())) {
                     packer.add(bodies.apply(body));
@@ -115,6 +128,7 @@ final class Shipper implements RecordLog, Snapshots {
             }
             packer.endGroup(round.lastTicket);
             packer.flush();
+            expectNextRound(System.nanoTime() - startNanos);
             round.durable.complete(null);
         }
     }
@@ -122,7 +136,7 @@ final class Shipper implements RecordLog, Snapshots {
     /** Fails those who wait, now or later. */
     synchronized void stop(String why) {
         stopped = true;
-        notifyAll();
+        LockSupport.unpark(sender);
         IOException failure = new IOException(why);
         sending.durable.completeExceptionally(failure);
         gathering.durable.completeExceptionally(failure);
@@ -133,25 +147,44 @@ final class Shipper implements RecordLog, Snapshots {
             return CompletableFuture.completedFuture(null);
         }
         if (ticket <= sending.lastTicket) {
+            sending.waiters++;
             return sending.durable;
         }
-        if (!gathering.awaited) {
-            gathering.awaited = true;
-            notifyAll();
+        gathering.waiters++;
+        if (gathering.waiters == 1 || gathering.waiters == expectedWaiters) {
+            LockSupport.unpark(sender);
         }
         return gathering.durable;
     }
 
-    private synchronized @Nullable Round nextRound() throws InterruptedException {
-        while (!stopped && !gathering.awaited) {
-            wait();
+    private @Nullable Round nextRound() {
+        while (true) {
+            long pauseNanos;
+            synchronized (this) {
+                if (stopped) {
+                    return null;
+                }
+                pauseNanos = pauseNanos();
+                if (pauseNanos <= 0) {
+                    sending = gathering;
+                    gathering = new Round();
+                    return sending;
+                }
+            }
+            LockSupport.parkNanos(this, pauseNanos);
         }
-        if (stopped) {
-            return null;
+    }
+
+    private long pauseNanos() {
+        if (gathering.waiters == 0) {
+            return Long.MAX_VALUE;
         }
-        sending = gathering;
-        gathering = new Round();
-        return sending;
+        return gathering.waiters >= expectedWaiters ? 0 : lingerUntilNanos - System.nanoTime();
+    }
+
+    private synchronized void expectNextRound(long lastRoundNanos) {
+        expectedWaiters = sending.waiters + gathering.waiters;
+        lingerUntilNanos = System.nanoTime() + Math.min(lastRoundNanos, LONGEST_LINGER_NANOS);
     }
 
     private void send(List<Piece> pieces, long ticket) throws IOException {

@@ -168,6 +168,20 @@ class FailoverTest {
     }
 
     @Test
+    void aLeaderThatIsStoppedHandsOverFirst() {
+        String leader = group.leader();
+        long term = group.members().term();
+
+        group.stop(leader);
+
+        // No election could have begun yet for want of a heartbeat.
+        assertThat(Stream.of(A, B, C).filter(member -> !member.equals(leader)))
+                .anyMatch(member -> group.member(member).status().orElseThrow().term() > term);
+        group.start(leader);
+        group.lead(leader).close();
+    }
+
+    @Test
     void aFollowersDirectoryGivesItsStatusAndNamesTheLeader() {
         String follower = group.follower();
         SpaceUrl url = SpaceUrl.parse("qspace:file:" + group.directoryOf(follower));

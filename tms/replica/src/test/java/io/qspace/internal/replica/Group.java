@@ -1,5 +1,6 @@
 package io.qspace.internal.replica;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -37,6 +38,7 @@ final class Group implements AutoCloseable {
 
     private final Path root;
     private final Map<String, Endpoint> bound = new HashMap<>();
+    private final Map<String, Endpoint> clients = new TreeMap<>();
     private final Map<String, Peer> peers = new TreeMap<>();
     private final Map<String, Member> running = new TreeMap<>();
 
@@ -55,11 +57,24 @@ final class Group implements AutoCloseable {
     /** Adds a member to the peers of those that start from now on. */
     void name(String member) {
         bound.put(member, Partitions.freeAddress());
+        clients.put(member, Partitions.freeAddress());
         peers.put(member, new Peer(member, network.relayTo(member, bound.get(member))));
     }
 
     Path directoryOf(String member) {
         return root.resolve(member);
+    }
+
+    Endpoint clientAddressOf(String member) {
+        return clients.get(member);
+    }
+
+    String url() {
+        return clients.values().stream().map(Endpoint::toString).collect(joining(",", "qspace://", ""));
+    }
+
+    String connectionName() {
+        return clients.values().stream().map(Endpoint::toConnectionName).collect(joining(","));
     }
 
     Group startAll() {
@@ -82,7 +97,7 @@ final class Group implements AutoCloseable {
                 member,
                 List.copyOf(peers.values()),
                 Optional.of(bound.get(member)),
-                Optional.empty(),
+                Optional.of(clients.get(member)),
                 keys,
                 SEGMENT_BYTES);
     }
@@ -127,6 +142,13 @@ final class Group implements AutoCloseable {
             return leader().equals(member);
         });
         return session();
+    }
+
+    /** Cuts the leader off until another has taken its place. */
+    void depose(String leader) {
+        network.isolate(leader);
+        eventually().until(this::leader, next -> !next.equals(leader));
+        network.heal();
     }
 
     @Override

@@ -23,9 +23,10 @@ import javax.transaction.xa.XAResource;
 final class Work {
     private Work() {}
 
-    static void mqsc(SpaceSession session, String script) {
+    static String mqsc(SpaceSession session, String script) {
         Report report = Report.of(ScriptText.of(script), session);
         assertThat(report.exitCode()).as(report.text()).isZero();
+        return report.text();
     }
 
     static void put(SpaceSession session, String queue, String... texts) {

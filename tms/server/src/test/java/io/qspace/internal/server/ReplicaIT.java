@@ -3,11 +3,8 @@ package io.qspace.internal.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.qspace.api.Envelope;
-import io.qspace.api.QSpaceException;
 import io.qspace.internal.port.Command;
 import io.qspace.testing.Replicas;
-import io.qspace.testing.Spaces;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +43,7 @@ class ReplicaIT {
                     .contains("holds one member of a replicated space");
             Files.move(replicas.directoryOf(emptied), temp.resolve("old disk"));
             for (int i = 0; i < MESSAGES; i++) {
-                send(replicas, "BACKLOG", i, body(i));
+                replicas.send("BACKLOG", "k" + i, body(i));
             }
 
             int logged = replicas.log(emptied).length();
@@ -54,15 +51,15 @@ class ReplicaIT {
             List<String> meanwhile = new ArrayList<>();
             await().atMost(Duration.ofMinutes(2)).until(() -> {
                 meanwhile.add("m" + meanwhile.size());
-                send(replicas, "LIVE", meanwhile.size(), meanwhile.get(meanwhile.size() - 1));
+                replicas.send("LIVE", "k" + meanwhile.size(), meanwhile.get(meanwhile.size() - 1));
                 return replicas.log(emptied).indexOf("has joined", logged) >= 0;
             });
             replicas.awaitWhole();
             assertThat(shell.run("replica", replicas.url(), "handover", emptied).expect(0))
                     .containsPattern(emptied + " .* LEADER");
 
-            assertThat(Spaces.texts(replicas.url(), "LIVE")).isEqualTo(meanwhile);
-            assertThat(Spaces.texts(replicas.url(), "BACKLOG").stream().map(String::hashCode))
+            assertThat(replicas.texts("LIVE")).isEqualTo(meanwhile);
+            assertThat(replicas.texts("BACKLOG").stream().map(String::hashCode))
                     .isEqualTo(IntStream.range(0, MESSAGES)
                             .mapToObj(i -> body(i).hashCode())
                             .toList());
@@ -101,14 +98,5 @@ class ReplicaIT {
 
     private static String body(int number) {
         return number + "-".repeat(MESSAGE_BYTES);
-    }
-
-    /** Repeats under one key, since a busy machine can cost a leader its place. */
-    private static void send(Replicas replicas, String queue, int number, String text) {
-        await().atMost(Duration.ofMinutes(2))
-                .pollDelay(Duration.ZERO)
-                .ignoreExceptionsInstanceOf(QSpaceException.class)
-                .untilAsserted(() -> Spaces.put(
-                        replicas.url(), queue, List.of(Envelope.text(text).onlyOnce("k" + number))));
     }
 }

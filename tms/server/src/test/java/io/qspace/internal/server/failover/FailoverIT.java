@@ -3,7 +3,6 @@ package io.qspace.internal.server.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.qspace.api.QSpaceException;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ReplicaCommand;
 import io.qspace.internal.server.failover.History.Answer;
@@ -11,12 +10,10 @@ import io.qspace.internal.server.failover.History.Remains;
 import io.qspace.testing.Ledger;
 import io.qspace.testing.Partitions;
 import io.qspace.testing.Replicas;
-import io.qspace.testing.Spaces;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +24,7 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,9 +65,10 @@ class FailoverIT {
     }
 
     @Test
+    @Timeout(value = 3, unit = TimeUnit.HOURS) // Each wait has a limit of its own.
     void noTransferIsLostOrDoubledAndNoBranchIsLeftInDoubt() throws Exception {
         replicas.awaitWhole();
-        try (Bank bank = new Bank(temp.resolve("transactions"), replicas.url() + "&heartbeat=0.5", ledger.url())) {
+        try (Bank bank = new Bank(temp.resolve("transactions"), replicas.url(), ledger.url())) {
             for (int i = 0; i < FAILOVERS; i++) {
                 awaitDeliveries(bank);
                 failOver(bank, Fault.values()[i % Fault.values().length]);
@@ -139,10 +138,7 @@ class FailoverIT {
     }
 
     private List<String> receipts() {
-        long depth = depthOf(Bank.RECEIPTS);
-        return patiently()
-                .ignoreExceptionsInstanceOf(QSpaceException.class)
-                .until(() -> Spaces.texts(replicas.url(), Bank.RECEIPTS), texts -> texts.size() >= depth);
+        return replicas.texts(Bank.RECEIPTS);
     }
 
     private void report(History history) {
@@ -152,12 +148,15 @@ class FailoverIT {
                 history.count(Answer.ACKNOWLEDGED),
                 history.count(Answer.REFUSED),
                 history.count(Answer.UNKNOWN));
-        resumedAfterMillis.forEach((fault, millis) -> {
-            Collections.sort(millis);
-            System.out.printf(
-                    "%-9s x %d: resumed after %d ms at the median, %d ms at most%n",
-                    fault, millis.size(), millis.get(millis.size() / 2), millis.get(millis.size() - 1));
-        });
+        resumedAfterMillis.forEach((fault, millis) -> report(fault.name(), millis.stream()));
+        report("All", resumedAfterMillis.values().stream().flatMap(List::stream));
+    }
+
+    private static void report(String faults, Stream<Long> resumedAfterMillis) {
+        List<Long> millis = resumedAfterMillis.sorted().toList();
+        System.out.printf(
+                "%-9s x %d: resumed after %d ms at the median, %d ms at most%n",
+                faults, millis.size(), millis.get(millis.size() / 2), millis.get(millis.size() - 1));
     }
 
     private static ConditionFactory patiently() {
