@@ -91,6 +91,32 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The same. -->
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-replica</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.qspace</groupId>
+      <artifactId>qspace-replica</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Has the RAR built first, yet lets `mvn test` run when there is none. -->
       <groupId>io.qspace</groupId>
       <artifactId>qspace-rar</artifactId>
@@ -303,7 +329,7 @@
       <properties>
         <skipTests>true</skipTests>
         <wildfly.skip>false</wildfly.skip>
-        <benchmark.parts>syncs,embedded,backlog,wildfly,scale,idle,stalls</benchmark.parts>
+        <benchmark.parts>syncs,embedded,replicated,backlog,wildfly,scale,idle,stalls</benchmark.parts>
         <benchmark.rounds>5</benchmark.rounds>
         <benchmark.jvmOptions/>
       </properties>

@@ -14,6 +14,7 @@ import io.qspace.api.Queues;
 import io.qspace.coordinator.Coordinator;
 import io.qspace.example.bank.Teller;
 import io.qspace.internal.net.Attach;
+import io.qspace.internal.replica.Member;
 import io.qspace.jms.QSpaceConnectionFactory;
 import io.qspace.se.QueueSpaceClient;
 import java.net.URL;
@@ -26,6 +27,7 @@ class ArchitectureTest {
             Queues.class,
             QueueSpaceClient.class,
             Attach.class,
+            Member.class,
             Coordinator.class,
             QSpaceConnectionFactory.class,
             Teller.class);
@@ -64,11 +66,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void theAdapterNeedsNoCoordinator() {
+    void theAdapterNeedsNoCoordinatorAndNoReplica() {
         noClasses()
                 .that(inModulesOf(List.of(QSpaceConnectionFactory.class)))
                 .should()
-                .dependOnClassesThat(inModulesOf(List.of(Coordinator.class)))
+                .dependOnClassesThat(inModulesOf(List.of(Member.class, Coordinator.class)))
                 .check(ALL);
     }
 

@@ -50,6 +50,11 @@ class RarContentsIT {
                 .noneMatch(file -> file.matches(".*" + INSIDE + "(jakarta|javax|com/arjuna|org/jboss/tm)/.*"));
     }
 
+    @Test
+    void itHasNothingOfReplication() {
+        assertThat(files).noneMatch(file -> file.contains("org/apache/ratis/") || file.contains("internal/replica/"));
+    }
+
     private static List<String> list(InputStream archive, String prefix) throws IOException {
         List<String> names = new ArrayList<>();
         ZipInputStream zip = new ZipInputStream(archive);

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.qspace.itests.harness.Build;
 import io.qspace.itests.harness.Loopback;
+import io.qspace.testing.Replicas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -56,6 +58,7 @@ public final class Benchmark {
                 case "syncs" -> benchmark.countSyncs();
                 case "embedded" -> benchmark.embedded();
                 case "tcp" -> benchmark.tcp();
+                case "replicated" -> benchmark.replicated();
                 case "backlog" -> benchmark.backlog();
                 case "wildfly" -> benchmark.wildFly();
                 case "scale" -> benchmark.scale();
@@ -105,6 +108,31 @@ public final class Benchmark {
             compare("Over TCP: durable send, 1 thread", "send 1 5000", qspace, artemis, 1.2);
             compare("Over TCP: XA move, 16 threads", "xaMove 16 15000", qspace, artemis, 2);
         }
+    }
+
+    /** The members are the packaged program, all three on this machine and its one disk. */
+    private void replicated() throws IOException {
+        List<String> options = Jvm.options("2g");
+        try (var members = new Replicas(run.resolve("members"), Build.PROGRAM.toString(), options, Optional.empty());
+                Jvm server = new Jvm(QSPACE, run.resolve("server-single"), "2g");
+                Jvm single = new Jvm(QSPACE, run.resolve("client-single"), "2g");
+                Jvm shared = new Jvm(QSPACE, run.resolve("client-replicated"), "2g")) {
+            int port = Loopback.freePorts(1).get(0);
+            server.ask("serve " + port);
+            single.ask("connect " + port);
+            shared.ask("connect " + members.portOf(members.awaitWhole()));
+            List<String> warmUp = List.of("send 16 5000", "xaMove 16 2000");
+            warmUp(single, warmUp);
+            // Ratis's code runs once for each batch, so it takes longer to be compiled.
+            warmUp(warmUp(shared, warmUp), warmUp);
+            share("Three replicas: durable send, 16 threads", "send 16 20000", shared, single);
+            share("Three replicas: XA move, 16 threads", "xaMove 16 10000", shared, single);
+        }
+    }
+
+    private void share(String workload, String command, Jvm replicated, Jvm single) throws IOException {
+        double[][] rates = medians(List.of(() -> replicated.ask(command), () -> single.ask(command)), ROUNDS);
+        add(Result.rate(workload, rates[0][0], "One server", rates[1][0], 1 / 3.0));
     }
 
     private void compare(String workload, String command, Jvm qspace, Jvm artemis, double target) throws IOException {

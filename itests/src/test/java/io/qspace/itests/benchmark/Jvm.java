@@ -20,11 +20,8 @@ final class Jvm implements AutoCloseable {
     /** The launcher, if any, is a program and its options, which is to start the JVM. */
     Jvm(String provider, Path directory, String heap, String... launcher) throws IOException {
         List<String> command = new ArrayList<>(List.of(launcher));
-        command.addAll(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx" + heap));
-        Stream.of(System.getProperty("benchmark.jvmOptions", "").split(" ", -1))
-                .filter(option -> !option.isEmpty())
-                .forEach(command::add);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options(heap));
         command.addAll(List.of(
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -37,6 +34,12 @@ final class Jvm implements AutoCloseable {
                 .start();
         commands = process.outputWriter(UTF_8);
         answers = process.inputReader(UTF_8);
+    }
+
+    static List<String> options(String heap) {
+        return Stream.of(("-Xmx" + heap + " " + System.getProperty("benchmark.jvmOptions", "")).split(" ", -1))
+                .filter(option -> !option.isEmpty())
+                .toList();
     }
 
     double[] ask(String command) throws IOException {

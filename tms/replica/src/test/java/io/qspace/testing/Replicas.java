@@ -74,6 +74,10 @@ public final class Replicas implements AutoCloseable {
                 .collect(Collectors.joining(",", "qspace://", "?autoCreate=true"));
     }
 
+    public int portOf(String member) {
+        return clients.get(member).port();
+    }
+
     public Path directoryOf(String member) {
         return root.resolve(member);
     }
@@ -81,7 +85,7 @@ public final class Replicas implements AutoCloseable {
     public void start(String member) throws IOException {
         List<String> command = new ArrayList<>(java);
         command.addAll(List.of("serve", directoryOf(member).toString(), "--replica", member));
-        command.addAll(List.of("--port", String.valueOf(clients.get(member).port())));
+        command.addAll(List.of("--port", String.valueOf(portOf(member))));
         command.addAll(List.of(
                 "--peers",
                 String.join(",", peers),

@@ -121,8 +121,9 @@ final class RemoteSession implements SpaceSession {
         try {
             circuit.call(new Call.Commit(), Stake.COMMIT);
         } catch (QSpaceException e) {
-            Outcome outcome =
-                    unit != null && e.reason() == Reason.OUTCOME_UNKNOWN ? circuit.outcomeOf(unit) : Outcome.UNKNOWN;
+            // A replica that has just lost the lead refuses over a sound link.
+            boolean open = e.reason() == Reason.OUTCOME_UNKNOWN || e.reason() == Reason.UNAVAILABLE;
+            Outcome outcome = unit != null && open ? circuit.outcomeOf(unit) : Outcome.UNKNOWN;
             if (outcome == Outcome.ROLLED_BACK) {
                 throw new QSpaceException(
                         Reason.ROLLED_BACK,

@@ -67,6 +67,11 @@ public final class TcpListener implements AutoCloseable {
         acceptor.dropConnections();
     }
 
+    /** Goes on listening, and has each present client disconnect once it has its answers. For an engine that has ended. */
+    public void dismissClients() {
+        acceptor.drain(Duration.ZERO);
+    }
+
     /** Stops listening, takes leave of each client once it is outside a transaction, and after a while drops the rest. */
     public void shutDown() {
         shutDown(GRACE);

@@ -24,7 +24,7 @@ final class TcpSpace implements Space {
     private static final Duration ABSENCE = Duration.ofSeconds(10);
 
     /** Where there is another address to turn to, a frozen server is given up sooner. */
-    private static final Duration BRISK_HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration BRISK_HEARTBEAT = Duration.ofMillis(500);
 
     private final SpaceUrl url;
     private final List<Dial> dials;

@@ -22,8 +22,6 @@ import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.ReplicaFiles;
 import io.qspace.internal.thread.Daemons;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -60,7 +58,7 @@ public final class Member implements Sessions, AutoCloseable {
     private final SnapshotShelf shelf;
     private final Admission admission;
     private final Optional<MemberFile> known;
-    private final Optional<Endpoint> clients;
+    private final Optional<TcpListener> clients;
     private volatile @Nullable Roles roles;
     private volatile boolean wanted = true;
 
@@ -88,7 +86,7 @@ public final class Member implements Sessions, AutoCloseable {
 
     /** Returns where it listens for applications, with the port that was chosen. */
     public Optional<Endpoint> clients() {
-        return clients;
+        return clients.map(TcpListener::endpoint);
     }
 
     /** Opens a session if this member is the leader. */
@@ -155,11 +153,17 @@ public final class Member implements Sessions, AutoCloseable {
 
     private void serve(MemberFile file) throws IOException {
         Admission.dropSingleSpace(directory);
+        String advertised =
+                clients().map(settings::advertised).map(Endpoint::toString).orElse("");
         Environment copy = environmentOf(directory.resolve(ReplicaFiles.COPY));
-        try (Roles current = new Roles(settings, file, copy, view, shelf, advertised(), this::wake);
+        try (Roles current = new Roles(settings, file, copy, view, shelf, advertised, this::wake);
                 Probation probation = new Probation(current.network(), file, current.consensus(), notices)) {
             roles = current;
             while (wanted) {
+                if (current.stepDownIfDeposed()) {
+                    // Their sessions have ended, which an idle one would never learn, and they hold the old engine.
+                    clients.ifPresent(TcpListener::dismissClients);
+                }
                 current.step(probation.isOver());
                 LockSupport.parkNanos(STEP_NANOS);
             }
@@ -206,20 +210,10 @@ public final class Member implements Sessions, AutoCloseable {
                 NotLeader.refusal("", address).getCause());
     }
 
-    private Endpoint listen(Endpoint address) {
+    private TcpListener listen(Endpoint address) {
         TcpListener listener = TcpListener.start(address, this);
         held.push(listener);
-        return listener.endpoint();
-    }
-
-    /** A port on every interface is reached by the name that the other members use. */
-    private String advertised() throws UnknownHostException {
-        if (clients.isEmpty()) {
-            return "";
-        }
-        Endpoint own = clients.get();
-        boolean everywhere = InetAddress.getByName(own.host()).isAnyLocalAddress();
-        return (everywhere ? new Endpoint(settings.self().address().host(), own.port()) : own).toString();
+        return listener;
     }
 
     private Environment environmentOf(Path files) {

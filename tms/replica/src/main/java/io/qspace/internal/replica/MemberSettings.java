@@ -4,6 +4,8 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.tls.KeyRepository;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,18 @@ public record MemberSettings(
 
     List<Peer> others() {
         return peers.stream().filter(peer -> !peer.id().equals(id)).toList();
+    }
+
+    /** Returns where to send clients: to the host that the members know, and its certificate names, if that will do. */
+    Endpoint advertised(Endpoint bound) {
+        String host = self().address().host();
+        try {
+            InetAddress listening = InetAddress.getByName(bound.host());
+            boolean reachable = listening.isAnyLocalAddress() || listening.equals(InetAddress.getByName(host));
+            return reachable ? new Endpoint(host, bound.port()) : bound;
+        } catch (UnknownHostException e) {
+            return bound;
+        }
     }
 
     Endpoint listening() {

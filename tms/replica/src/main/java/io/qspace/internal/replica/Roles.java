@@ -103,21 +103,28 @@ final class Roles implements Closeable {
                 .flatMap(recent -> follower.clientAddressIn(consensus.term()));
     }
 
-    /** Does what is due. A member that may not serve only follows, even if it has been elected. */
-    void step(boolean mayServe) throws IOException {
+    /** Ends this member's engine if it no longer leads, and tells whether it did so. */
+    boolean stepDownIfDeposed() throws IOException {
         consensus.requireRunning();
         Leadership leading = leadership;
-        if (leading == null) {
+        if (leading == null || leading.lasts()) {
+            return false;
+        }
+        LOG.log(
+                INFO,
+                "Member %s no longer leads space %s"
+                        .formatted(settings.id(), identity().name()));
+        leading.resign();
+        leading.close();
+        leadership = null;
+        follower = new Follower(shelf, copy, view);
+        return true;
+    }
+
+    /** Does what is due. A member that may not serve only follows, even if it has been elected. */
+    void step(boolean mayServe) throws IOException {
+        if (leadership == null) {
             follow(mayServe);
-        } else if (!leading.lasts()) {
-            LOG.log(
-                    INFO,
-                    "Member %s no longer leads space %s"
-                            .formatted(settings.id(), identity().name()));
-            leading.resign();
-            leading.close();
-            leadership = null;
-            follower = new Follower(shelf, copy, view);
         }
         snapshotChangedSecurity();
         if (System.nanoTime() - tidiedNanos > TIDY_NANOS) {
@@ -129,7 +136,7 @@ final class Roles implements Closeable {
     /** Gives up the lead if another can take it, and leaves a snapshot, from which the next start is quick. */
     void retire() throws IOException {
         if (leadership != null && new Membership(settings, consensus).tryHandOver()) {
-            step(false);
+            stepDownIfDeposed();
         }
         Leadership leading = leadership;
         if (leading == null) {

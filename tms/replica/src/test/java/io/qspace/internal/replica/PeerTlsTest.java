@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qspace.api.Reason;
+import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who may be a member. */
 class PeerTlsTest {
@@ -73,6 +76,16 @@ class PeerTlsTest {
 
         assertRefused(Reason.INVALID_ARGUMENT, () -> new PeerNetwork(settings, Optional.empty()))
                 .hasMessageContaining("192.0.2.1:7001 is not a loopback address");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"127.0.0.1, localhost", "0.0.0.0, localhost", "127.0.0.2, 127.0.0.2"})
+    void clientsAreSentToTheHostThatACertificateNamesIfTheyCanReachIt(String bound, String advertised) {
+        List<Peer> peers = Peer.parseAll("a=localhost:7001");
+        var settings =
+                new MemberSettings(root, "a", peers, Optional.empty(), Optional.empty(), Optional.empty(), 1 << 20);
+
+        assertThat(settings.advertised(new Endpoint(bound, 1414))).isEqualTo(new Endpoint(advertised, 1414));
     }
 
     private static void assertKeptOut(Group group, Optional<KeyRepository> keys, String cause) {
