@@ -20,6 +20,19 @@
     <joram.renamed>${project.build.directory}/joram-jakarta.jar</joram.renamed>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <!-- Artemis asks for an older Netty than QSpace does, and the two cannot be mixed. -->
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>${netty.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <!-- Not in test scope, where the shade plugin would not see it. -->
