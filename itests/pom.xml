@@ -329,7 +329,7 @@
       <properties>
         <skipTests>true</skipTests>
         <wildfly.skip>false</wildfly.skip>
-        <benchmark.parts>syncs,embedded,replicated,backlog,wildfly,scale,idle,stalls</benchmark.parts>
+        <benchmark.parts>syncs,embedded,tcp,replicated,backlog,wildfly,scale,idle,stalls</benchmark.parts>
         <benchmark.rounds>5</benchmark.rounds>
         <benchmark.jvmOptions/>
       </properties>

@@ -96,7 +96,7 @@ public final class Server implements AutoCloseable {
         try (space) {
             listing.close();
             if (listener != null) {
-                listener.close();
+                listener.shutDown();
             }
             if (coordinator != null) {
                 coordinator.close();
