@@ -40,9 +40,7 @@ final class Expiry {
         remove(unread, Optional.empty());
         while (!reported.isEmpty() && (!reported.element().reportsExpiry() || hasRoomForReport())) {
             Entry entry = reported.remove();
-            Optional<Delivery> message = read(entry);
-            message.ifPresent(read -> engine.keeper.prepareFor(entry, read));
-            remove(List.of(entry), message);
+            remove(List.of(entry), read(entry));
         }
         if (!reported.isEmpty()) {
             engine.guard.run(() -> {
@@ -68,16 +66,16 @@ final class Expiry {
         if (expired.isEmpty()) {
             return;
         }
-        engine.journal.await(engine.guard.call(() -> {
+        engine.journal.await(engine.keeper.withRoom(engine.keeper.bytesFor(expired.get(0)), () -> {
             Unit unit = engine.units.begin(engine.identity().name());
             // A replay drops a deleted queue's entries with it, and would find none to take.
             expired.forEach(entry -> unit.changes.add(new Change.Take(
                     entry.id(), entry.persistent() && !entry.queue().isEnding())));
-            reported.ifPresent(message ->
-                    engine.reporter.report(unit, unit.changes, message, Reports.Event.EXPIRY, MessageTypes.EXPIRED));
             reported.filter(message -> Keeper.keeps(expired.get(0).queue()))
                     .ifPresent(
                             message -> engine.keeper.keep(unit, unit.changes, expired.get(0), message, "had expired"));
+            reported.ifPresent(message ->
+                    engine.reporter.report(unit, unit.changes, message, Reports.Event.EXPIRY, MessageTypes.EXPIRED));
             return engine.units.commit(unit);
         }));
     }

@@ -3,7 +3,6 @@ package io.qspace.internal.space;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.QSpaceException;
-import io.qspace.api.Reason;
 import io.qspace.api.Reports;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.record.Change;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Keeps a copy of each message that leaves a queue with KEEPFOR. The copy is a change of the unit that removes the
@@ -25,8 +25,10 @@ final class Keeper {
     private static final String FATE = "JMS_QSpace_KeptFate";
     private static final String TRUNCATED = "JMS_QSpace_KeptWithoutBody";
 
-    /** What a copy needs on disk besides the body, unless its properties are unusually large. */
-    private static final int HEADER_BYTES = 1024;
+    /** What a copy needs on disk beyond its original, unless its fate has an unusually long cause. */
+    private static final int REMARK_BYTES = 1024;
+
+    private static final int MOST_BYTES = 1 << 30;
 
     private final Engine engine;
 
@@ -52,22 +54,36 @@ final class Keeper {
                 : Optional.empty();
     }
 
-    /** Allocates room for a copy if the disk has any. Must not have the lock. */
-    void prepareFor(Entry entry, Delivery message) {
-        int bytes = message.envelope().body().remaining() + HEADER_BYTES;
-        try {
-            if (keeps(entry.queue()) && !engine.guard.call(() -> engine.room.admits(bytes))) {
-                engine.room.make(bytes);
-            }
-        } catch (QSpaceException e) {
-            if (e.reason() != Reason.DISK_FULL) {
-                throw e;
-            }
-        }
+    /** Returns the room that the copy of an entry will need, if it gets one. */
+    long bytesFor(Entry entry) {
+        return keeps(entry.queue()) ? engine.store.sizeOf(entry) + REMARK_BYTES : 0;
     }
 
     /**
-     * Dequeues must go on when the disk is full, so a copy then loses its body, or is not made. Under the lock.
+     * Takes a step that makes copies, under the lock, once the log has room for them or the disk has proved to have none.
+     * Room that was allocated any earlier might have gone to others. Must not have the lock.
+     */
+    <T> T withRoom(long bytes, Supplier<T> step) {
+        int wanted = (int) Math.min(bytes, MOST_BYTES);
+        while (wanted > 0) {
+            Optional<T> result =
+                    engine.guard.call(() -> engine.room.admits(wanted) ? Optional.of(step.get()) : Optional.empty());
+            if (result.isPresent()) {
+                return result.get();
+            }
+            try {
+                engine.room.make(wanted);
+            } catch (QSpaceException noRoom) {
+                // The step holds messages, which only it can let go of.
+                break;
+            }
+        }
+        return engine.guard.call(step::get);
+    }
+
+    /**
+     * Dequeues must go on when the disk is full, so a copy then loses its body, or is not made. Under the lock, within
+     * {@link #withRoom}.
      *
      * @param entry of a queue that {@link #keeps}
      * @param fate what became of the message, as words that follow "It"

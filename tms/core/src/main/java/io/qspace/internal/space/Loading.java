@@ -106,8 +106,18 @@ final class Loading implements Dock.Loader {
             release(found);
             throw e;
         }
-        engine.guard.run(() -> engine.shipments.unitOf(channel.name()).dequeues.add(found.entry()));
+        engine.keeper.withRoom(engine.keeper.bytesFor(found.entry()), () -> addToBatch(found));
         return cargo;
+    }
+
+    private Unit addToBatch(Found found) {
+        Unit batch = engine.shipments.unitOf(channel.name());
+        batch.dequeues.add(found.entry());
+        if (Keeper.keeps(found.entry().queue())) {
+            engine.keeper.keep(
+                    batch, batch.changes, found.entry(), found.delivery(), "was sent by channel " + channel.name());
+        }
+        return batch;
     }
 
     private void setAside(Found found, Cargo cargo, QSpaceException objection) {

@@ -30,6 +30,10 @@ final class LocalReader implements QueueReader {
     final Search search;
 
     private List<Found> claimed = List.of();
+
+    /** The room that copies of the last claim will need. */
+    private volatile long copyBytes;
+
     private @Nullable Dequeued last;
     private @Nullable Dequeued attempted;
     private boolean attemptedAlone;
@@ -67,7 +71,7 @@ final class LocalReader implements QueueReader {
 
     @Override
     public void accept(Scope scope) {
-        engine.journal.await(guard.call(() -> take(scope, null)));
+        engine.journal.await(engine.keeper.withRoom(copyBytes, () -> take(scope, null)));
     }
 
     @Override
@@ -172,8 +176,8 @@ final class LocalReader implements QueueReader {
         if (found.isEmpty()) {
             return List.of();
         }
-        Optional<Long> ticket =
-                guard.call(() -> search.isClosed() ? Optional.empty() : Optional.of(take(scope, transaction)));
+        Optional<Long> ticket = engine.keeper.withRoom(
+                copyBytes, () -> search.isClosed() ? Optional.empty() : Optional.of(take(scope, transaction)));
         ticket.ifPresent(engine.journal::await);
         return ticket.isEmpty()
                 ? List.of()
@@ -198,11 +202,12 @@ final class LocalReader implements QueueReader {
         }
     }
 
-    /** For the copies and the reports that the dequeue will make. */
+    /** For the reports that the dequeue will make. It also measures the copies. */
     private void makeRoom(List<Found> found, @Nullable Unit transaction) {
         try {
+            long bytes = 0;
             for (Found each : found) {
-                engine.keeper.prepareFor(each.entry(), each.delivery());
+                bytes += engine.keeper.bytesFor(each.entry());
                 if (each.delivery()
                         .envelope()
                         .reports()
@@ -211,6 +216,7 @@ final class LocalReader implements QueueReader {
                     engine.reporter.requireRoom();
                 }
             }
+            copyBytes = bytes;
         } catch (QSpaceException full) {
             guard.run(() -> {
                 release();
@@ -246,12 +252,12 @@ final class LocalReader implements QueueReader {
                 if (transaction != null) {
                     found.entry().queue().ready().groups().give(found.entry().group(), transaction);
                 }
-                engine.reporter.report(
-                        unit, unit.changes, found.delivery(), Reports.Event.DELIVERY, MessageTypes.DELIVERED);
                 if (Keeper.keeps(found.entry().queue())) {
                     engine.keeper.keep(
                             unit, unit.changes, found.entry(), found.delivery(), "was consumed by user " + unit.owner);
                 }
+                engine.reporter.report(
+                        unit, unit.changes, found.delivery(), Reports.Event.DELIVERY, MessageTypes.DELIVERED);
             }
             claimed = List.of();
             return transaction != null ? Journal.DONE : engine.units.commit(unit);

@@ -50,16 +50,20 @@ final class Rollbacks {
     void rollBack(Unit unit, Audit.@Nullable Deed forced) {
         List<String> parked = new ArrayList<>();
         List<Verdict> verdicts;
+        long copyBytes;
         try {
-            verdicts = engine.guard.call(() -> unit.dequeues.forRollback(engine.state.entries())).stream()
-                    .map(taken -> judge(taken, parked))
-                    .toList();
+            List<Taken> all = engine.guard.call(() -> unit.dequeues.forRollback(engine.state.entries()));
+            verdicts = all.stream().map(taken -> judge(taken, parked)).toList();
+            copyBytes = all.stream()
+                    .filter(taken -> taken.rejection != null)
+                    .mapToLong(taken -> engine.keeper.bytesFor(taken.entry))
+                    .sum();
         } catch (RuntimeException | Error e) {
             // Nothing else would ever free what the unit holds; recovery will.
             engine.guard.fail(e);
             throw e;
         }
-        engine.journal.await(engine.guard.call(() -> {
+        engine.journal.await(engine.keeper.withRoom(copyBytes, () -> {
             List<Change> changes = new ArrayList<>();
             verdicts.forEach(verdict -> verdict.carryOut(changes));
             if (forced != null) {

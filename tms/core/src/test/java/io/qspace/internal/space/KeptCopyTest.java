@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 /** "Where is payment X?" has an answer at every step, and for KEEPFOR afterwards. */
 class KeptCopyTest {
     private static final Envelope PAYMENT = Envelope.text("pay 100").correlationId("X");
+    private static final Envelope LARGE = Envelope.bytes(new byte[3 * SimulatedSpace.SEGMENT_BYTES]);
 
     private final SimulatedSpace space = new SimulatedSpace("PAY", "OTHER");
     private final SpaceSession app = space.session();
@@ -116,6 +117,39 @@ class KeptCopyTest {
     }
 
     @Test
+    void aClaimKeepsItsWholeCopyThoughOthersHaveSinceUsedTheRoom() {
+        space.put("PAY", LARGE);
+        QueueReader reader = app.openReader("PAY", Match.any());
+        reader.claim(Duration.ZERO);
+        space.put("OTHER", LARGE);
+        reader.accept(Scope.AUTO_COMMIT);
+
+        assertKeptWhole(1);
+    }
+
+    @Test
+    void aLargeRejectedPaymentIsKeptWhole() {
+        space.put("PAY", LARGE.failTo("OTHER"));
+        app.begin();
+        QueueReader reader = app.openReader("PAY", Match.any());
+        reader.get(Scope.LOCAL, Duration.ZERO);
+        reader.reject(Envelope.text("no funds"));
+        app.rollback();
+
+        assertKeptWhole(1);
+    }
+
+    @Test
+    void aGroupThatIsTakenAtOnceIsKeptWhole() {
+        space.put("PAY", LARGE.groupId("g").groupSequence(1));
+        space.put("PAY", LARGE.groupId("g").groupSequence(2));
+        space.put("PAY", LARGE.groupId("g").groupSequence(3).lastInGroup());
+        space.connect().dequeueGroup("PAY", Match.any(), Duration.ZERO);
+
+        assertKeptWhole(3);
+    }
+
+    @Test
     void aFullDiskStopsCopiesAndNoDequeue() {
         space.disk().setCapacity(space.disk().usedBytes() + 20L * SimulatedSpace.SEGMENT_BYTES);
         assertRefused(Reason.DISK_FULL, () -> {
@@ -131,6 +165,13 @@ class KeptCopyTest {
     @Test
     void aWholeSpaceIsNotSearchedBySelector() {
         assertRefused(Reason.INVALID_ARGUMENT, () -> locate(Match.selector("a = 1")));
+    }
+
+    private void assertKeptWhole(int copies) {
+        assertThat(space.browse(KEPT_QUEUE))
+                .extracting(copy -> copy.envelope().body().remaining())
+                .hasSize(copies)
+                .containsOnly(LARGE.body().remaining());
     }
 
     private String whereIsX() {

@@ -373,6 +373,27 @@ class TransmissionTest {
     }
 
     @Test
+    void aTransmissionQueueKeepsCopiesOfOnlyWhatHasLanded() {
+        a.alterQueue("B", "KEEPFOR=60000");
+        putTwoInDoubt();
+        a.losePowerAndRestart();
+        a.session().dock().settle("TO.B", false);
+        assertThat(a.depth(BuiltIns.KEPT_QUEUE)).isZero();
+
+        load(a, "TO.B");
+        a.session().dock().prepare(new ChannelPosition("TO.B", b.engine().identity(), 3, 78));
+        a.losePowerAndRestart();
+        a.session().dock().settle("TO.B", true);
+
+        assertThat(a.browse(BuiltIns.KEPT_QUEUE))
+                .map(Delivery::text, copy -> copy.envelope().properties().get("JMS_QSpace_KeptFate"))
+                .containsExactly(
+                        tuple("1", "was sent by channel TO.B"),
+                        tuple("2", "was sent by channel TO.B"),
+                        tuple("3", "was sent by channel TO.B"));
+    }
+
+    @Test
     void anIdempotencyKeyIsForOneDestination() {
         Envelope once = Envelope.text("m").onlyOnce("k");
 
