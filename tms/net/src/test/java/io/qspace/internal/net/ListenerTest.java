@@ -108,9 +108,10 @@ class ListenerTest {
     @Test
     void anOwnerThatServedAToolCanBeUnloaded() throws Exception {
         WeakReference<ClassLoader> loader = serveAToolFromAnotherLoader();
-        // JDK 17 itself remembers the last record class whose equals or hashCode it linked, until it links another.
-        record Displacer(String text) {}
-        assertThat(new HashSet<>(List.of(new Displacer("a"), new Displacer("a"))))
+        // The JDK remembers the types of the last record whose equals or hashCode it linked, until it links another.
+        // JDK 25 remembers its own types apart, so the component's must be ours.
+        record Displacer(Reason reason) {}
+        assertThat(new HashSet<>(List.of(new Displacer(Reason.CLOSED), new Displacer(Reason.CLOSED))))
                 .hasSize(1);
 
         eventually().until(() -> {
