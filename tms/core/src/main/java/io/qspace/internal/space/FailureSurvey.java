@@ -2,6 +2,7 @@ package io.qspace.internal.space;
 
 import io.qspace.api.Delivery;
 import io.qspace.api.Failure;
+import io.qspace.internal.port.Address;
 import io.qspace.internal.port.Explanation.Cause;
 import io.qspace.internal.port.Explanation.Finding;
 import io.qspace.internal.port.MessageCommand;
@@ -33,8 +34,13 @@ record FailureSurvey(Engine engine) {
     /** A notice carries a failure too, but about another message; and one that is back at its origin starts afresh. */
     static Optional<Failure> ownFailureOf(Delivery message) {
         return message.failure()
-                .filter(note ->
-                        note.messageId().equals(message.id()) && !note.origin().equals(message.queue()));
+                .filter(note -> note.messageId().equals(message.id()) && !isAt(note.origin(), message.queue()));
+    }
+
+    /** A dead letter's origin is the address that its sender gave, which may be a URI. */
+    private static boolean isAt(String origin, String queue) {
+        Address address = Address.parse(origin);
+        return !address.isTopic() && address.name().equals(queue);
     }
 
     MessageCommand.Failures list(MessageCommand.ListFailures command) {

@@ -258,6 +258,27 @@ class TransmissionTest {
     }
 
     @Test
+    void aDeadLetterThatIsReplayedStartsAfresh() {
+        Receipt receipt = a.put("queue://B/LATE", "m");
+        carry(a, b);
+        b.defineQueue("LATE", "BOTHRESH=1", "BOQNAME=Q");
+
+        b.session()
+                .administer(new MessageCommand.EditMessages(
+                        BuiltIns.ERROR_QUEUE,
+                        MessageCommand.Selection.ALL,
+                        new MessageCommand.Replay(List.of("queue://B/LATE"))));
+
+        assertThat(b.session()
+                        .administer(new MessageCommand.Locate(Match.messageId(receipt.id())))
+                        .sightings())
+                .map(MessageCommand.Sighting::text)
+                .containsExactly("It is on queue LATE, waiting for a consumer");
+        b.failNext("LATE", "down");
+        assertThat(b.available("Q")).containsExactly("m");
+    }
+
+    @Test
     void aLoopEndsInADeadLetterThatNamesItsSpaces() {
         a.alter(SPACE, "", "DEFXMITQ=B");
         b.alter(SPACE, "", "DEFXMITQ=A");
