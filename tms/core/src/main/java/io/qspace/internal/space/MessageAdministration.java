@@ -166,7 +166,7 @@ final class MessageAdministration {
                                     entry.persistent()));
         }
         sharesOf(batch.stream()).forEach((target, messages) -> {
-            String deed = describe(edit, messages + " messages of queue " + queue.name(), target);
+            String deed = describe(edit, Wording.messages(messages) + " of queue " + queue.name(), target);
             unit.changes.add(engine.audit.put(unit, new Audit.Deed(principal, deed)));
         });
         return engine.units.commit(unit);

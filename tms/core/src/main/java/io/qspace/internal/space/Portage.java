@@ -78,7 +78,7 @@ record Portage(Engine engine, LocalSession session) {
                     queue,
                     messages.get(i).failure().orElse(null));
         }
-        String deed = "Imported " + drafts.size() + " messages into queue " + queue.name();
+        String deed = "Imported " + Wording.messages(drafts.size()) + " into queue " + queue.name();
         unit.changes.add(engine.audit.put(unit, new Audit.Deed(session.principal, deed)));
         return true;
     }

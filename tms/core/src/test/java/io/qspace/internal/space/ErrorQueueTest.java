@@ -86,8 +86,8 @@ class ErrorQueueTest {
         assertThat(space.available(ERRORS)).containsExactly("stray");
         assertThat(space.available(Command.AUDIT_QUEUE))
                 .endsWith(
-                        "Replayed 1 messages of queue " + ERRORS + " to A",
-                        "Replayed 1 messages of queue " + ERRORS + " to B");
+                        "Replayed 1 message of queue " + ERRORS + " to A",
+                        "Replayed 1 message of queue " + ERRORS + " to B");
     }
 
     @Test
@@ -188,7 +188,7 @@ class ErrorQueueTest {
 
         assertThat(perform(edit(Match.messageId(id), failures().replay()))).isOne();
         assertThat(space.browse("A")).extracting(Delivery::id).containsExactly(id);
-        assertThat(space.available(Command.AUDIT_QUEUE)).containsOnlyOnce("Imported 1 messages into queue " + ERRORS);
+        assertThat(space.available(Command.AUDIT_QUEUE)).containsOnlyOnce("Imported 1 message into queue " + ERRORS);
     }
 
     @Test

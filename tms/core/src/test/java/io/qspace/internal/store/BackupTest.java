@@ -13,6 +13,8 @@ import io.qspace.api.Reason;
 import io.qspace.internal.client.Link;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ExplainCommand;
+import io.qspace.internal.port.Explanation;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceIdentity;
@@ -24,6 +26,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -78,6 +81,8 @@ class BackupTest {
         space.checkpointAndRestart();
         QueueReader reader = space.session().openReader("Q", Match.any());
         var waiting = Background.blocked(() -> reader.get(Scope.AUTO_COMMIT, QueueReader.FOREVER));
+        Explanation why = space.session().administer(new ExplainCommand.ExplainQueue("Q", Optional.empty()));
+        assertThat(why.findings()).map(Explanation.Finding::cause).startsWith(Explanation.Cause.DELIVERY_PAUSED);
 
         space.session().administer(new Command.ResumeDelivery());
 
