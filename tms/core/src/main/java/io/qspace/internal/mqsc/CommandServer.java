@@ -138,6 +138,10 @@ public final class CommandServer implements Closeable {
             // A reply echoes its commands, and a report may hold them.
             return notRun("A reply or report is no command, and is not run.");
         }
+        if (request.failure().isPresent()) {
+            // It may have been refused because nobody could vouch for its sender, and replayed with other dead letters.
+            return notRun("The request has been a dead letter, and is not run; send it again if it is still wanted.");
+        }
         try (SpaceSession asSender = sessions.apply(Caller.onBehalfOf(request.sender()))) {
             ScriptText script = request.envelope().isText()
                     ? ScriptText.of(request.text())

@@ -58,12 +58,7 @@ public sealed interface ChannelCommand<R> extends AttendantCommand<R> {
     record ResolveChannel(String channel, boolean commit) implements Order {}
 
     /** Describes the channels whose names fit a pattern, once for each peer. */
-    record InquireChannels(String pattern) implements OnChannels {
-        @Override
-        public Optional<Right> right() {
-            return Right.toDisplay(ObjectKind.CHANNEL, pattern);
-        }
-    }
+    record InquireChannels(String pattern) implements OnChannels {}
 
     /**
      * Adds or replaces a cluster's channel, in memory only. It hides a stored one of its name. A sender connects by itself

@@ -158,7 +158,8 @@ public sealed interface Command<R>
 
         /** Tells from its name alone whether a queue is temporary, as a reply address must. */
         public static boolean isTemporary(String name) {
-            return name.startsWith(TEMPORARY_PREFIX);
+            // MQ's SYSTEM.TEMP.MODEL.QUEUE is not one.
+            return name.startsWith(TEMPORARY_PREFIX) && name.indexOf('.', TEMPORARY_PREFIX.length()) < 0;
         }
 
         public static String temporaryName(long number) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * An authority on an object, which a command may ask of a caller who is no administrator.
  *
- * @param name empty for the space. A pattern is read as a name, so only a generic profile covers it
+ * @param name empty for the space
  */
 public record Right(Authority authority, ObjectKind kind, String name) {
     public static Optional<Right> toDisplay(ObjectKind kind, String name) {

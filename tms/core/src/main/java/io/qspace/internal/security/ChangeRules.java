@@ -24,8 +24,18 @@ record ChangeRules(Rights rights) {
     private static final Set<ObjectKind> DELEGABLE =
             Set.of(ObjectKind.LOCAL_QUEUE, ObjectKind.MODEL_QUEUE, ObjectKind.ALIAS_QUEUE, ObjectKind.NAMELIST);
 
-    private static final List<String> FAR_REACHING =
-            List.of("USAGE", "CLUSTER", "CLUSNL", "CLCHNAME", "INITQ", "PROCESS", "TRIGDATA", "STREAMQ", "TARGTYPE");
+    private static final List<String> FAR_REACHING = List.of(
+            "USAGE",
+            "CLUSTER",
+            "CLUSNL",
+            "CLCHNAME",
+            "INITQ",
+            "PROCESS",
+            "TRIGDATA",
+            "THRCMD",
+            "NPTHRCMD",
+            "STREAMQ",
+            "TARGTYPE");
 
     void check(ObjectCommand.OnObject command) {
         if (command instanceof ObjectCommand.Define define) {

@@ -5,6 +5,9 @@ import static io.qspace.internal.model.QueueAttributes.TARGET;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.port.Authority;
+import io.qspace.internal.port.ChannelCommand;
+import io.qspace.internal.port.ChannelCommand.ChannelStatuses;
+import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ConsumerCommand;
 import io.qspace.internal.port.ExplainCommand;
@@ -14,7 +17,9 @@ import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.ObjectCommand.ObjectReports;
 import io.qspace.internal.port.Right;
 import io.qspace.internal.port.TopicCommand;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** What each command asks of a user who is no administrator. One with no rule here or of its own is refused. */
 record CommandRules(Rights rights) {
@@ -24,7 +29,9 @@ record CommandRules(Rights rights) {
         } else if (command instanceof ObjectCommand.OnObject onObject) {
             new ChangeRules(rights).check(onObject);
         } else if (command instanceof ObjectCommand.Inquire inquire) {
-            inquire(inquire);
+            inquire(inquire.kind(), inquire.pattern());
+        } else if (command instanceof ChannelCommand.InquireChannels inquire) {
+            inquire(ObjectKind.CHANNEL, inquire.pattern());
         } else if (command instanceof MessageCommand onMessages) {
             new MessageRules(rights).check(onMessages);
         } else if (command instanceof ExplainCommand.ExplainQueue explain) {
@@ -38,18 +45,31 @@ record CommandRules(Rights rights) {
         }
     }
 
-    /** Leaves out of a listing what the user may not see. */
-    ObjectReports visibleIn(ObjectCommand.Inquire inquire, ObjectReports all) {
-        return inquire.pattern().endsWith("*")
-                ? new ObjectReports(all.objects().stream()
-                        .filter(each ->
-                                mayDisplay(inquire.kind(), each.definition().name()))
-                        .toList())
-                : all;
+    /** Leaves out of a command's result what the user may not see. */
+    Object visibleIn(Command<?> command, Object result) {
+        if (command instanceof ObjectCommand.Inquire inquire && result instanceof ObjectReports all) {
+            return new ObjectReports(listed(
+                    inquire.kind(),
+                    inquire.pattern(),
+                    all.objects(),
+                    each -> each.definition().name()));
+        }
+        if (command instanceof ChannelCommand.InquireChannels inquire && result instanceof ChannelStatuses all) {
+            return new ChannelStatuses(
+                    listed(ObjectKind.CHANNEL, inquire.pattern(), all.channels(), ChannelStatus::channel));
+        }
+        if (result instanceof Measure.Measures all) {
+            return all.onlyFor(queue -> mayDisplay(ObjectKind.LOCAL_QUEUE, queue));
+        }
+        return result instanceof MessageCommand.Sightings all ? new MessageRules(rights).visibleIn(all) : result;
     }
 
-    Measure.Measures visibleIn(Measure.Measures all) {
-        return all.onlyFor(queue -> mayDisplay(ObjectKind.LOCAL_QUEUE, queue));
+    private <T> List<T> listed(ObjectKind kind, String pattern, List<T> all, Function<T, String> nameOf) {
+        return pattern.endsWith("*")
+                ? all.stream()
+                        .filter(each -> mayDisplay(kind, nameOf.apply(each)))
+                        .toList()
+                : all;
     }
 
     private void askWhatItNeeds(Command<?> command) {
@@ -83,9 +103,7 @@ record CommandRules(Rights rights) {
     }
 
     /** Whoever may use an object may see how it is set up, as a consumer must. */
-    private void inquire(ObjectCommand.Inquire inquire) {
-        ObjectKind kind = inquire.kind();
-        String name = inquire.pattern();
+    private void inquire(ObjectKind kind, String name) {
         boolean allowed = Rights.goesWithTheSpace(kind)
                 ? mayDisplay(kind, name)
                 : name.endsWith("*") || mayUse(kind, name) || (kind.isQueue() && mayUseAliasOf(name));

@@ -94,11 +94,12 @@ record Destinations(Rights rights) {
         }
     }
 
+    /** Another space's counts too, since the channel to it may be an administrator's. */
     private boolean leadsToCommands(String address) {
         return rights.facts
                 .queueAt(address)
-                .filter(queue -> queue.name().equals(BuiltIns.COMMAND_QUEUE))
-                .isPresent();
+                .orElse(Address.parse(address).name())
+                .equals(BuiltIns.COMMAND_QUEUE);
     }
 
     private Target targetOf(String address) {

@@ -10,8 +10,6 @@ import io.qspace.internal.port.Authority;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Command;
-import io.qspace.internal.port.Measure;
-import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
@@ -83,16 +81,7 @@ final class GuardedSession implements SpaceSession {
         }
         R result = session.administer(command);
         made.note(command, result);
-        if (rules.isPresent() && result instanceof MessageCommand.Sightings sightings) {
-            return command.result(new MessageRules(rules.get().rights()).visibleIn(sightings));
-        }
-        if (rules.isPresent() && command instanceof ObjectCommand.Inquire inquire) {
-            return command.result(rules.get().visibleIn(inquire, inquire.result(result)));
-        }
-        if (rules.isPresent() && result instanceof Measure.Measures measures) {
-            return command.result(rules.get().visibleIn(measures));
-        }
-        return result;
+        return rules.isPresent() ? command.result(rules.get().visibleIn(command, result)) : result;
     }
 
     @Override

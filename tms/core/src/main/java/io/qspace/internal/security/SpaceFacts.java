@@ -26,8 +26,8 @@ public interface SpaceFacts {
     /** Tells whether the name of a space, perhaps by aliases, means this one. */
     boolean isThisSpace(String space);
 
-    /** Returns the local queue that would hold a message for an address, if one would. */
-    Optional<Definition> queueAt(String address);
+    /** Returns the name of the queue, here or in another space, that an address leads to, if it leads to one. */
+    Optional<String> queueAt(String address);
 
     /** Returns the topic objects at and above a topic, but for the base topic. */
     List<Definition> topicsAbove(String topic);

@@ -47,18 +47,19 @@ record EngineFacts(Engine engine, Definitions definitions) implements SpaceFacts
         // Every space has an error queue, and the name leads to this one's or it does not.
         return space.isEmpty()
                 || space.equals(name())
-                || queueAt(Address.ofQueue(space, BuiltIns.ERROR_QUEUE).uri())
-                        .filter(queue -> queue.name().equals(BuiltIns.ERROR_QUEUE))
+                || routeTo(Address.ofQueue(space, BuiltIns.ERROR_QUEUE).uri())
+                        .filter(route -> route instanceof Route.ToQueue here
+                                && here.queue().name().equals(BuiltIns.ERROR_QUEUE))
                         .isPresent();
     }
 
     @Override
-    public Optional<Definition> queueAt(String address) {
-        try {
-            return Optional.of(engine.routes.toQueue(address, null).queue().definition());
-        } catch (QSpaceException leadsElsewhere) {
-            return Optional.empty();
+    public Optional<String> queueAt(String address) {
+        Route route = routeTo(address).orElse(null);
+        if (route instanceof Route.ToSpace away) {
+            return Optional.of(away.transit().queue());
         }
+        return route instanceof Route.ToQueue here ? Optional.of(here.queue().name()) : Optional.empty();
     }
 
     @Override
@@ -79,5 +80,13 @@ record EngineFacts(Engine engine, Definitions definitions) implements SpaceFacts
     @Override
     public Optional<String> ownerOf(UnitId unit) {
         return atOneMoment(() -> engine.units.ownerOf(unit.value()));
+    }
+
+    private Optional<Route> routeTo(String address) {
+        try {
+            return Optional.of(engine.routes.check(address));
+        } catch (QSpaceException leadsNowhere) {
+            return Optional.empty();
+        }
     }
 }

@@ -7,10 +7,15 @@ import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.mqsc.CommandServer;
+import io.qspace.internal.port.Cargo;
+import io.qspace.internal.port.Dock;
+import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.Transit;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +43,28 @@ class CommandQueueRightsTest {
         assertThat(replies.get(1)).contains("AMQ8135E", "ann lacks CRT");
         assertThat(replies.get(2)).contains("is not run", "bob lacks CONNECT");
         assertThat(replies.get(3)).contains("AMQ8006I");
+    }
+
+    @Test
+    void aCommandThatAChannelCouldNotVouchForIsNotRunByAReplay() {
+        site.ok("DEFINE CHANNEL(EAST.TEST) CHLTYPE(RCVR) MCAUSER('ann')");
+        SpaceSession east = site.call().ofSpace("EAST").on("EAST.TEST").open();
+        SpaceSession owner = site.space.session();
+        site.space.put(
+                "REPLIES", Envelope.text("ALTER USER('ann') GROUPS('mqm')").replyTo("REPLIES"));
+        Cargo command = new Cargo(site.space.get("REPLIES").orElseThrow(), Transit.to("TEST", BuiltIns.COMMAND_QUEUE));
+        owner.dock().land(List.of(command), Optional.empty(), Dock.DeadLetters.ALL, east);
+
+        var replay = new MessageCommand.Replay(site.space.browse(BuiltIns.ERROR_QUEUE).stream()
+                .map(letter -> letter.failure().orElseThrow().origin())
+                .toList());
+        assertThat(owner.administer(new MessageCommand.EditMessages(
+                                BuiltIns.ERROR_QUEUE, MessageCommand.Selection.ALL, replay))
+                        .messages())
+                .isOne();
+
+        assertThat(replies(1).get(0)).contains("has been a dead letter");
+        assertThat(site.ok("DISPLAY USER('ann') GROUPS")).doesNotContain("mqm");
     }
 
     private static void send(SpaceSession sender, String command) {

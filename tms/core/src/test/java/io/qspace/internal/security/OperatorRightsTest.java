@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.internal.port.ChannelCommand;
+import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ConsumerCommand;
 import io.qspace.internal.port.ErrorQueues;
@@ -69,6 +71,25 @@ class OperatorRightsTest {
                 .last()
                 .extracting(Delivery::sender)
                 .isEqualTo("ann");
+    }
+
+    @Test
+    void controlOfAChannelIsEnoughToStartItAndAListingHasOnlyWhatMayBeDisplayed() {
+        site.ok("""
+                DEFINE QLOCAL(EAST) USAGE(XMITQ)
+                DEFINE CHANNEL(TO.EAST) CHLTYPE(SDR) XMITQ(EAST) CONNAME('127.0.0.1')
+                DEFINE CHANNEL(FROM.EAST) CHLTYPE(RCVR)
+                SET AUTHREC PROFILE(TO.EAST) OBJTYPE(CHANNEL) PRINCIPAL('ann') AUTHADD(CTRL)
+                STOP CHANNEL(FROM.EAST)
+                """);
+        Site.ok(ann, "STOP CHANNEL(TO.EAST)\nSTART CHANNEL(TO.EAST)\nSTOP CHANNEL(TO.EAST)");
+        assertDenied(() -> ann.administer(new ChannelCommand.InquireChannels("FROM.EAST")));
+
+        site.ok("SET AUTHREC PROFILE('**') OBJTYPE(CHANNEL) PRINCIPAL('ann') AUTHADD(DSP)");
+
+        assertThat(ann.administer(new ChannelCommand.InquireChannels("*")).channels())
+                .extracting(ChannelStatus::channel)
+                .containsExactly("FROM.EAST");
     }
 
     @Test

@@ -47,6 +47,21 @@ class PeerRightsTest {
     }
 
     @Test
+    void norMayAnotherChannelSendACommandOnToAThirdSpace() {
+        site.ok("""
+                DEFINE QLOCAL(NORTH) USAGE(XMITQ)
+                DEFINE QREMOTE(ORDERS) RQMNAME(NORTH) RNAME(SYSTEM.ADMIN.COMMAND.QUEUE)
+                SET AUTHREC PROFILE('**') OBJTYPE(RQMNAME) PRINCIPAL('ann') AUTHADD(PUT)
+                """);
+        site.grant("ann", "PUT", "ORDERS");
+
+        east.requireMayDeliver(cargo("NORTH", "IN", PLAIN));
+        assertDenied(() -> east.requireMayDeliver(cargo("NORTH", BuiltIns.COMMAND_QUEUE, PLAIN)));
+        assertDenied(() -> east.requireMayDeliver(cargo("NOT.YET.KNOWN", BuiltIns.COMMAND_QUEUE, PLAIN)));
+        assertDenied(() -> east.requireMayDeliver(cargo("TEST", "ORDERS", PLAIN)));
+    }
+
+    @Test
     void aClusterChannelNeedsNoRightToTheClustersCommandQueue() {
         Cargo news = cargo("", "SYSTEM.CLUSTER.COMMAND.QUEUE", PLAIN);
 

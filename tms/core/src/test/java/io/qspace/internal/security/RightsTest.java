@@ -244,6 +244,8 @@ class RightsTest {
                 "DEFINE QREMOTE(APP.BACKDOOR) RNAME(VAULT)",
                 "ALTER QLOCAL(APP.IN) BOQNAME(VAULT)",
                 "ALTER QLOCAL(APP.IN) INITQ(VAULT)",
+                "ALTER QLOCAL(APP.IN) THRCMD('/opt/pay/run')",
+                "DEFINE QMODEL(APP.MODEL) NPTHRCMD('/opt/pay/run')",
                 "ALTER QLOCAL(APP.IN) USAGE(XMITQ)",
                 "DEFINE SUB(MINE) TOPICSTR('news') DEST(APP.IN)",
                 "DEFINE TOPIC(APP.MINE) TOPICSTR('news/secret')",
