@@ -23,12 +23,7 @@ public sealed interface ListenerCommand extends AttendantCommand<ListenerCommand
         }
     }
 
-    record InquireListeners(String pattern) implements ListenerCommand {
-        @Override
-        public Optional<Right> right() {
-            return Right.toDisplay(ObjectKind.LISTENER, pattern);
-        }
-    }
+    record InquireListeners(String pattern) implements ListenerCommand {}
 
     record Listening(List<ListenerStatus> listeners) {}
 

@@ -11,6 +11,9 @@ import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ConsumerCommand;
 import io.qspace.internal.port.ExplainCommand;
+import io.qspace.internal.port.ListenerCommand;
+import io.qspace.internal.port.ListenerCommand.ListenerStatus;
+import io.qspace.internal.port.ListenerCommand.Listening;
 import io.qspace.internal.port.Measure;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.ObjectCommand;
@@ -32,6 +35,8 @@ record CommandRules(Rights rights) {
             inquire(inquire.kind(), inquire.pattern());
         } else if (command instanceof ChannelCommand.InquireChannels inquire) {
             inquire(ObjectKind.CHANNEL, inquire.pattern());
+        } else if (command instanceof ListenerCommand.InquireListeners inquire) {
+            inquire(ObjectKind.LISTENER, inquire.pattern());
         } else if (command instanceof MessageCommand onMessages) {
             new MessageRules(rights).check(onMessages);
         } else if (command instanceof ExplainCommand.ExplainQueue explain) {
@@ -57,6 +62,10 @@ record CommandRules(Rights rights) {
         if (command instanceof ChannelCommand.InquireChannels inquire && result instanceof ChannelStatuses all) {
             return new ChannelStatuses(
                     listed(ObjectKind.CHANNEL, inquire.pattern(), all.channels(), ChannelStatus::channel));
+        }
+        if (command instanceof ListenerCommand.InquireListeners inquire && result instanceof Listening all) {
+            return new Listening(
+                    listed(ObjectKind.LISTENER, inquire.pattern(), all.listeners(), ListenerStatus::listener));
         }
         if (result instanceof Measure.Measures all) {
             return all.onlyFor(queue -> mayDisplay(ObjectKind.LOCAL_QUEUE, queue));

@@ -8,6 +8,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.mqsc.Report;
 import io.qspace.internal.mqsc.ScriptText;
+import io.qspace.internal.port.ListenerCommand;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
@@ -109,6 +110,27 @@ class DefinedListenersTest {
 
             assertThat(TcpListener.vet(everywhere, FileSpaceProvider.guestsOf(owner)))
                     .contains(owner.identity());
+        }
+    }
+
+    @Test
+    void aListingHasOnlyTheListenersThatItsUserMayDisplay() {
+        try (Space owner = Space.open(url(directory))) {
+            mqsc(owner, """
+                    DEFINE LISTENER(PAY.TCP) TRPTYPE(TCP) PORT(%d)
+                    START LISTENER(PAY.TCP)
+                    ALTER CHANNEL(QSPACE.SVRCONN) CHLTYPE(SVRCONN) MCAUSER('app')
+                    SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('app') AUTHADD(CONNECT)
+                    SET AUTHREC PROFILE('*') OBJTYPE(LISTENER) PRINCIPAL('app') AUTHADD(DSP)
+                    """.formatted(port));
+            try (SpaceSession client = connect()) {
+                var all = new ListenerCommand.InquireListeners("*");
+                assertThat(client.administer(all).listeners()).isEmpty();
+
+                mqsc(owner, "SET AUTHREC PROFILE('PAY.*') OBJTYPE(LISTENER) PRINCIPAL('app') AUTHADD(DSP)");
+
+                assertThat(client.administer(all).listeners()).hasSize(1);
+            }
         }
     }
 
