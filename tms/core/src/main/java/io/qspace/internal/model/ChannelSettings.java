@@ -31,6 +31,9 @@ public record ChannelSettings(ChannelType type, Definition definition) {
     public static final String CLUSTER_QUEUE = "SYSTEM.CLUSTER.TRANSMIT.QUEUE";
     public static final String INITIATION_QUEUE = "SYSTEM.CHANNEL.INITQ";
 
+    /** The template of the senders that a cluster makes. */
+    public static final String CLUSTER_SENDER = "SYSTEM.DEF.CLUSSDR";
+
     /** A batch travels as one frame, which must also have room for the largest message alone. */
     private static final long LARGEST_BATCH_BYTES = 32 << 20;
 

@@ -75,7 +75,7 @@ public interface Dock {
         }
     }
 
-    /** Returns the message channels that someone has defined. */
+    /** Returns the message channels that someone has defined, and any cluster sender with a batch in doubt. */
     List<ChannelSettings> channels();
 
     /** Throws unless there is such a message channel. */
@@ -85,6 +85,9 @@ public interface Dock {
     Definition storedChannel(String name);
 
     Ledger ledger(String channel);
+
+    /** Returns a ledger that a peer may act on. Throws in a replica that has lost the lead, whose own could be stale. */
+    Ledger confirmedLedger(String channel);
 
     /** Describes a channel, once for each peer, as if it were not running. */
     List<ChannelStatus> statusAtRest(ChannelSettings channel);

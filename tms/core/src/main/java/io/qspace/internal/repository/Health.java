@@ -4,7 +4,7 @@ package io.qspace.internal.repository;
 public enum Health {
     STOPPED,
     RETRYING,
-    /** Stopping, held up by a full queue, or trying again after a failure. */
+    /** Stopping, held up by a full queue or a silent member, or trying again after a failure. */
     CHANGING,
     /** Running, idle, or starting with no failure behind it. */
     GOOD;

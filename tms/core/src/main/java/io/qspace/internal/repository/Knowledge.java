@@ -31,6 +31,7 @@ public final class Knowledge {
 
     private volatile Repository repository = Repository.EMPTY;
     private volatile Set<String> informants = Set.of();
+    private volatile Set<String> unanswered = Set.of();
     private volatile long changes;
     private volatile long digested;
     private volatile boolean closed;
@@ -97,7 +98,13 @@ public final class Knowledge {
     }
 
     public Health healthOf(String channel) {
-        return healths.getOrDefault(channel, Health.GOOD);
+        Health health = healths.getOrDefault(channel, Health.GOOD);
+        return health == Health.GOOD && unanswered.contains(channel) ? Health.CHANGING : health;
+    }
+
+    /** Notes which channels have waited too long for an answer, though their links seem to be up. */
+    public void setUnanswered(Set<String> channels) {
+        unanswered = Set.copyOf(channels);
     }
 
     /** Notes the state of a cluster sender. */

@@ -5,6 +5,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.ChannelType;
+import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
 import io.qspace.internal.model.SpaceInserts;
@@ -54,17 +55,48 @@ final class ChannelDesk {
     }
 
     List<ChannelSettings> channels() {
-        return engine.guard.call(() -> engine.state
-                .definitions()
-                .ofKind(ObjectKind.CHANNEL)
-                .filter(stored -> !BuiltIns.isBuiltIn(stored.id()))
-                .flatMap(stored -> ChannelSettings.of(stored.definition()).stream())
+        return engine.guard.call(() -> Stream.concat(defined(), undefinedInDoubt())
                 .sorted(Comparator.comparing(ChannelSettings::name))
                 .toList());
     }
 
-    /** The channels that every space has are templates, and never run. */
     ChannelSettings require(String name) {
+        return engine.guard
+                .call(() -> undefinedInDoubt()
+                        .filter(channel -> channel.name().equals(name))
+                        .findFirst())
+                .orElseGet(() -> requireDefined(name));
+    }
+
+    private Stream<ChannelSettings> defined() {
+        return engine.state
+                .definitions()
+                .ofKind(ObjectKind.CHANNEL)
+                .filter(stored -> !BuiltIns.isBuiltIn(stored.id()))
+                .flatMap(stored -> ChannelSettings.of(stored.definition()).stream());
+    }
+
+    /** A sender that a cluster made is not stored. Its batch must be seen and resolved even once its member is forgotten. */
+    private Stream<ChannelSettings> undefinedInDoubt() {
+        return engine.shipments
+                .channelsInDoubt()
+                .filter(name -> engine.state
+                        .definitions()
+                        .named(ObjectKind.CHANNEL, name)
+                        .isEmpty())
+                .map(name -> new ChannelSettings(
+                        ChannelType.CLUSSDR,
+                        new Definition(
+                                ObjectKind.CHANNEL,
+                                name,
+                                engine.catalog
+                                        .require(ObjectKind.CHANNEL, ChannelSettings.CLUSTER_SENDER)
+                                        .definition()
+                                        .attributes())));
+    }
+
+    /** The channels that every space has are templates, and never run. */
+    private ChannelSettings requireDefined(String name) {
         var stored = engine.catalog.require(ObjectKind.CHANNEL, name);
         return ChannelSettings.of(stored.definition())
                 .filter(channel -> !BuiltIns.isBuiltIn(stored.id()))

@@ -1,6 +1,7 @@
 package io.qspace.internal.space;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
 import io.qspace.api.Receipt;
 import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.Definition;
@@ -38,6 +39,12 @@ record LocalDock(Engine engine, LocalSession session, Enqueuer enqueuer) impleme
     }
 
     @Override
+    public Ledger confirmedLedger(String channel) {
+        engine.journal.confirm();
+        return ledger(channel);
+    }
+
+    @Override
     public List<ChannelStatus> statusAtRest(ChannelSettings channel) {
         return engine.channels.statusAtRest(channel);
     }
@@ -59,7 +66,15 @@ record LocalDock(Engine engine, LocalSession session, Enqueuer enqueuer) impleme
 
     @Override
     public Loader openLoader(ChannelSettings channel) {
-        return new Loading(engine, session, channel);
+        Loader loader = new Loading(engine, session, channel);
+        try {
+            // Only now, when no other channel can take a batch from the queue.
+            engine.guard.run(() -> engine.shipments.requireNoneAhead(channel));
+            return loader;
+        } catch (QSpaceException refusal) {
+            loader.close();
+            throw refusal;
+        }
     }
 
     @Override

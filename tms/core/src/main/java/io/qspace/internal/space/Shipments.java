@@ -2,11 +2,13 @@ package io.qspace.internal.space;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.ChannelPosition;
 import io.qspace.internal.port.ChannelStanding;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.state.InDoubtBranch;
+import io.qspace.internal.state.QueueState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,6 +106,28 @@ final class Shipments {
                 .flatMap(shipment -> shipment.unit().dequeues.countsByQueue().values().stream())
                 .mapToLong(Integer::longValue)
                 .sum();
+    }
+
+    Stream<String> channelsInDoubt() {
+        return byChannel.keySet().stream().filter(channel -> inDoubt(channel).isPresent());
+    }
+
+    /** Another channel's batch may yet be put back, and what is behind it must not have gone ahead. */
+    void requireNoneAhead(ChannelSettings channel) {
+        if (channel.type().isClustered()) {
+            return;
+        }
+        QueueState queue = engine.catalog.requireLocal(channel.transmissionQueue());
+        byChannel.forEach((other, shipment) -> {
+            if (!other.equals(channel.name())
+                    && shipment.unit().dequeues.countsByQueue().containsKey(queue)) {
+                throw new QSpaceException(
+                        Reason.QUEUE_IN_USE,
+                        ("Channel %s would overtake the batch that channel %s has in doubt on queue %s; let that one"
+                                        + " reach its peer, or use RESOLVE CHANNEL(%2$s)")
+                                .formatted(channel.name(), other, queue.name()));
+            }
+        });
     }
 
     void requireDeletable(String channel) {

@@ -89,6 +89,17 @@ final class Channel {
         return session.isUsable();
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Returns what a peer is told once the channel is closed. */
+    QSpaceException closure() {
+        return new QSpaceException(
+                Reason.UNAVAILABLE,
+                "Channel " + name + " has ended on space " + session.identity().name());
+    }
+
     List<ChannelStatus> status() {
         return Statuses.merge(
                 dock.statusAtRest(settings()),
@@ -205,10 +216,7 @@ final class Channel {
             ending = List.copyOf(agents);
         }
         ending.forEach(each -> each.halt.ask(false));
-        reception.dismiss(
-                "",
-                true,
-                "Channel " + name + " has ended on space " + session.identity().name());
+        reception.dismiss("", true, String.valueOf(closure().getMessage()));
         return ending;
     }
 

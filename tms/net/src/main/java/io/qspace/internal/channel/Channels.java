@@ -126,6 +126,8 @@ public final class Channels implements Attendant {
             channel.stop(stop, who);
         } else if (order instanceof ChannelCommand.ResolveChannel resolve) {
             channel.resolve(resolve, who);
+            // The batch may have been all that was left of a cluster's sender.
+            return matching(channel.name);
         } else {
             dock.obey(order, channel.settings(), who);
         }

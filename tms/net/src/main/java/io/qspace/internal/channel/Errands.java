@@ -90,7 +90,14 @@ final class Errands {
 
     private void send(ChannelSettings settings, Dock.Loader loader, Partner partner, Halt halt) throws IOException {
         try (Halt.Hook hangUp = halt.whenForced(partner::close)) {
-            new Sender(dock, settings, partner, meter, halt).run(loader);
+            Sender sender = new Sender(dock, settings, partner, meter, halt);
+            sender.run(loader);
+            if (partner instanceof Rendezvous requester && channel.isClosed()) {
+                // After a goodbye the requester would not call again, and no one else can start this end.
+                requester.fail(channel.closure());
+            } else {
+                sender.sayGoodbye();
+            }
         }
     }
 

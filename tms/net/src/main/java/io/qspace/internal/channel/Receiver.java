@@ -121,7 +121,7 @@ final class Receiver {
     }
 
     private Answer resume(Request.Resume resume) {
-        Dock.Ledger ledger = dock.ledger(settings.name());
+        Dock.Ledger ledger = dock.confirmedLedger(settings.name());
         position = ledger.with(sender.identity().name());
         Reconciliation both = new Reconciliation(
                 settings.name(), sender.identity(), here, resume.settled(), resume.inDoubt(), position);

@@ -71,12 +71,11 @@ final class Sender {
                 meter.works();
             }
         }
-        sayGoodbye();
     }
 
     private Answer.Resumed resume() throws IOException {
         SpaceIdentity peer = partner.identity();
-        Dock.Ledger ledger = dock.ledger(settings.name());
+        Dock.Ledger ledger = dock.confirmedLedger(settings.name());
         ledger.inDoubt().map(batch -> batch.peer().name()).ifPresent(earlier -> requireSamePeer(earlier, peer.name()));
         long resetTo = ledger.standing().resetTo();
         Answer.Resumed terms = expect(
@@ -157,7 +156,7 @@ final class Sender {
                 && System.nanoTime() - since >= settings.idleLimit().toNanos();
     }
 
-    private void sayGoodbye() {
+    void sayGoodbye() {
         try {
             partner.ask(new Request.Goodbye());
         } catch (IOException e) {

@@ -43,7 +43,8 @@ final class RepositoryManager implements AutoCloseable {
         Senders senders = new Senders(session, knowledge, remarks);
         keeper = new Keeper(session, knowledge, senders, remarks);
         Announcer announcer = new Announcer(keeper, senders, knowledge);
-        Rerouter rerouter = new Rerouter(reroutingSession.dock(), knowledge, keeper);
+        Rerouter rerouter =
+                new Rerouter(reroutingSession.dock(), knowledge, keeper, new Silences(reroutingSession.dock()));
         Map.<String, Supplier<Duration>>of(
                         "review",
                         this::review,

@@ -8,7 +8,7 @@ import io.qspace.internal.repository.Knowledge;
 import java.time.Duration;
 
 /** Has the cluster choose again for the messages whose channel is in trouble, gone or not yet chosen. */
-record Rerouter(Dock dock, Knowledge knowledge, Keeper keeper) {
+record Rerouter(Dock dock, Knowledge knowledge, Keeper keeper, Silences silences) {
     /** A message may be committed long after its channel was chosen, so there is always a next look. */
     private static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
 
@@ -18,6 +18,7 @@ record Rerouter(Dock dock, Knowledge knowledge, Keeper keeper) {
     /** Returns the time until the next look. */
     Duration look() {
         long start = System.nanoTime();
+        knowledge.setUnanswered(silences.among(knowledge.repository().links().keySet()));
         for (String channel : dock.backlog(ChannelSettings.CLUSTER_QUEUE)) {
             Runnable moveAll = () -> dock.reroute(ChannelSettings.CLUSTER_QUEUE, channel, true);
             if (channel.equals(Chooser.UNDECIDED)) {

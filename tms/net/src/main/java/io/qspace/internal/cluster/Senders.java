@@ -3,6 +3,7 @@ package io.qspace.internal.cluster;
 import static io.qspace.internal.model.SpaceInserts.isNameless;
 
 import io.qspace.api.QSpaceException;
+import io.qspace.internal.model.ChannelSettings;
 import io.qspace.internal.model.ChannelType;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
@@ -32,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #findPartners}.
  */
 final class Senders {
-    private static final String TEMPLATE = "SYSTEM.DEF.CLUSSDR";
-
     private final SpaceSession session;
     private final Knowledge knowledge;
     private final Remarks remarks;
@@ -89,7 +88,7 @@ final class Senders {
                     .filter(sender -> Declarations.leadsTo(sender, link.member(), link.receiver()))
                     .map(Definition::name)
                     .findFirst()
-                    .orElse(TEMPLATE);
+                    .orElse(ChannelSettings.CLUSTER_SENDER);
             wanted.put(
                     channel,
                     sender(

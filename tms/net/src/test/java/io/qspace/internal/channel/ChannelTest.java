@@ -121,10 +121,12 @@ class ChannelTest extends TwoSites {
 
         a.restart();
         cross("2");
+        a.restartWithLinksUp();
+        cross("3");
         b.mqsc("STOP CHANNEL(C)");
 
         a.awaitState("C", INACTIVE);
-        assertThat(b.texts("Q")).containsExactly("1", "2");
+        assertThat(b.texts("Q")).containsExactly("1", "2", "3");
     }
 
     @Test

@@ -70,6 +70,20 @@ class ResumptionTest extends TwoSites {
         assertThat(b.texts("Q")).containsExactly("1", "2", "3");
     }
 
+    @Test
+    void noOtherChannelOvertakesABatchInDoubt() {
+        define("", "");
+        putInDoubt(false, "1", "2");
+        a.put(FAR, "3");
+        b.mqsc("DEFINE CHANNEL(SPARE) CHLTYPE(RCVR)");
+
+        a.mqsc("DEFINE CHANNEL(SPARE) CHLTYPE(SDR) XMITQ(B)" + b.called() + "\nSTART CHANNEL(SPARE)");
+
+        a.awaitError("SPARE", "RESOLVE CHANNEL(C)");
+        a.mqsc("RESOLVE CHANNEL(C) ACTION(BACKOUT)");
+        b.awaitTexts("Q", "1", "2", "3");
+    }
+
     /** The earlier link is left up, as it is when its hanging up has yet to take effect. */
     @Test
     void aBatchCannotLandFromAnEarlierConnectionOnceItsSenderHasBeenToldThatItDidNot() {

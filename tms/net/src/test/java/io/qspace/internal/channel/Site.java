@@ -109,6 +109,16 @@ final class Site implements AutoCloseable {
         startIn(directory);
     }
 
+    /** Closes the space with its links still up, as they are when it listens by a LISTENER object. */
+    void restartWithLinksUp() {
+        Space stopping = running();
+        space = null;
+        session.close();
+        stopping.close();
+        listener.dropConnections();
+        startIn(directory);
+    }
+
     /** Copies the space's files while it is stopped, as an operator might, and starts it again. */
     Path copyTo(Path copy) throws IOException {
         stop();

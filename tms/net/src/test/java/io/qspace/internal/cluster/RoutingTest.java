@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where messages go in a cluster of a full repository F and two hosts of a queue Q. */
 class RoutingTest extends Nodes {
@@ -158,6 +160,27 @@ class RoutingTest extends Nodes {
     }
 
     @Test
+    void aBatchInDoubtWithAnEvictedMemberCanBeResolvedAfterARestart() throws IOException {
+        FaultyProxy proxy = interpose(f, a);
+        proxy.stall(FaultyProxy.Direction.values());
+        f.put("Q", Envelope.text("in doubt"));
+        eventually(() -> assertThat(f.mqsc("DISPLAY CHSTATUS(C.A) ALL")).contains("INDOUBT(YES)"));
+        a.stop();
+        proxy.refuse();
+        proxy.cut();
+        f.mqsc("RESET CLUSTER(C) ACTION(FORCEREMOVE) QMNAME(A) QUEUES(YES)");
+        f.awaitHosts("Q", "B");
+        f.stop();
+        f.start();
+
+        assertThat(f.mqsc("DISPLAY CHSTATUS(C.A) ALL")).contains("RQMNAME(A)", "INDOUBT(YES)");
+        f.mqsc("RESOLVE CHANNEL(C.A) ACTION(BACKOUT)");
+
+        assertThat(b.get("Q").text()).isEqualTo("in doubt");
+        awaitDepths(TRANSMIT, List.of(f), 0);
+    }
+
+    @Test
     void aSilentMembersBacklogHoldsUpNeitherMessagesNorNewsForTheOthers() {
         FaultyProxy proxy = interpose(f, a);
         proxy.stall(FaultyProxy.Direction.values());
@@ -175,9 +198,10 @@ class RoutingTest extends Nodes {
         awaitDepths("Q", hosts, 120, 3);
     }
 
-    @Test
-    void aSilentMemberIsNoticedByHeartbeatAndLeftOnlyItsBatchInDoubt() {
-        a.mqsc("ALTER CHANNEL(C.A) CHLTYPE(CLUSRCVR) HBINT(1) BATCHSZ(1)");
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300})
+    void aSilentMemberIsLeftOnlyItsBatchInDoubtWhateverItsHeartbeat(int heartbeat) {
+        a.mqsc("ALTER CHANNEL(C.A) CHLTYPE(CLUSRCVR) BATCHSZ(1) HBINT(" + heartbeat + ")");
         FaultyProxy proxy = interpose(f, a);
         proxy.stall(FaultyProxy.Direction.values());
 
@@ -189,6 +213,11 @@ class RoutingTest extends Nodes {
         assertThat(hosts.stream().flatMap(host -> host.browse("Q").stream()).map(Delivery::text))
                 .hasSize(20)
                 .doesNotHaveDuplicates();
+        long before = a.depth("Q");
+        eventually(() -> {
+            f.put("Q", 1);
+            assertThat(a.depth("Q")).as("A has its share again").isGreaterThan(before);
+        });
     }
 
     @Test

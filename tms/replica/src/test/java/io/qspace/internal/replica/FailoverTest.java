@@ -27,6 +27,7 @@ import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.net.Attach;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.Dock;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.ReplicaCommand;
@@ -137,6 +138,7 @@ class FailoverTest {
         SpaceSession committer = group.session();
         UnitId unit = committer.begin();
         committer.put("WORK", Envelope.text("never acknowledged"), LOCAL);
+        Dock dock = old.dock();
 
         group.network.isolate(leader);
         Stream.<Runnable>of(
@@ -144,6 +146,7 @@ class FailoverTest {
                         () -> assertStopped(
                                 () -> old.put("WORK", Envelope.text("lost").nonPersistent(), AUTO_COMMIT)),
                         () -> assertStopped(() -> old.outcome(unit)),
+                        () -> assertStopped(() -> dock.confirmedLedger("CHANNEL")),
                         () -> assertXaError(XAException.XAER_RMFAIL, () -> old.xaPrepare(readOnly)),
                         () -> assertXaError(XAException.XAER_RMFAIL, () -> old.xaCommit(unknown, false)),
                         () -> assertXaError(XAException.XAER_RMFAIL, old::xaRecover))

@@ -4,14 +4,10 @@ import io.qspace.api.QSpaceException;
 import io.qspace.coordinator.Coordinator;
 import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.net.Endpoint;
-import io.qspace.internal.net.Switchboard;
 import io.qspace.internal.net.TcpListener;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
-import java.io.Closeable;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -23,7 +19,6 @@ public final class Server implements AutoCloseable {
     private final @Nullable Coordinator coordinator;
     private final UserClasses classes;
     private @Nullable TcpListener listener;
-    private Closeable listing = () -> {};
 
     private Server(Space space, @Nullable Coordinator coordinator, UserClasses classes) {
         this.space = space;
@@ -83,7 +78,6 @@ public final class Server implements AutoCloseable {
     public Endpoint listen(Endpoint wanted) {
         try {
             listener = TcpListener.start(wanted, sessions());
-            listing = Switchboard.list(space.identity(), listener.endpoint());
             return listener.endpoint();
         } catch (RuntimeException e) {
             close();
@@ -94,15 +88,12 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         try (space) {
-            listing.close();
             if (listener != null) {
                 listener.shutDown();
             }
             if (coordinator != null) {
                 coordinator.close();
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         } finally {
             // The space holds their loader only weakly.
             Reference.reachabilityFence(classes);
