@@ -12,9 +12,11 @@ import io.qspace.internal.port.XaErrors;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The XA resource that a container sees. The space follows the XA table to the letter; this absorbs what containers do
@@ -48,6 +50,9 @@ class ContainerResource implements SpaceResource {
 
     /** The branches that this resource may have prepared or has listed for Payara, and has not been told to finish. */
     private final Set<BranchId> unfinished = ConcurrentHashMap.newKeySet();
+
+    /** The branch that the link is working in. */
+    private final AtomicReference<@Nullable BranchId> working = new AtomicReference<>();
 
     private volatile int timeoutSeconds;
     private volatile boolean scanned;
@@ -103,6 +108,7 @@ class ContainerResource implements SpaceResource {
         } catch (QSpaceException e) {
             throw XaErrors.unreachable(e);
         }
+        working.set(branch);
         ended.started(branch);
         committed = false;
     }
@@ -114,7 +120,7 @@ class ContainerResource implements SpaceResource {
             return;
         }
         try {
-            run(resource -> resource.end(branch, flags));
+            run(resource -> endThrough(resource, branch, flags));
         } catch (XAException e) {
             boolean rollbackOnly = e.errorCode >= XAException.XA_RBBASE && e.errorCode <= XAException.XA_RBEND;
             if (!rollbackOnly) {
@@ -219,6 +225,21 @@ class ContainerResource implements SpaceResource {
     @Override
     public String toString() {
         return "qspace:" + slot.url().location();
+    }
+
+    /** A link that broke at work may have lost some of it, and the space may not have noticed yet. */
+    private void endThrough(SpaceResource resource, BranchId branch, int flags) throws XAException {
+        BranchId current = working.get();
+        Link own = slot.peek();
+        if (!branch.equals(current) || own == null) {
+            resource.end(branch, flags);
+        } else if (resource.equals(own.xaResource())) {
+            resource.end(branch, flags);
+            working.compareAndSet(current, null);
+        } else {
+            resource.end(branch, TMFAIL);
+            throw XaErrors.of(XAException.XA_RBCOMMFAIL, "Branch " + branch + " lost its link, and can only roll back");
+        }
     }
 
     private void insist(String what, WhenDown policy, Completion completion) throws XAException {

@@ -3,12 +3,17 @@ package io.qspace.internal.ra;
 import static io.qspace.testing.FaultyProxy.Moment.BEFORE_ANSWER;
 import static io.qspace.testing.Refusals.assertXaError;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
+import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
+import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static javax.transaction.xa.XAResource.TMNOFLAGS;
 import static javax.transaction.xa.XAResource.TMSTARTRSCAN;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Queues;
 import io.qspace.internal.port.BranchId;
 import io.qspace.jms.QSpaceConnectionFactory;
 import io.qspace.testing.LoopbackServer;
@@ -79,6 +84,23 @@ class HealingTest extends ListenerFixture {
     }
 
     @Test
+    void aBranchThatLostItsLinkAtWorkCannotCommitEvenBeforeTheServerNotices() throws Exception {
+        PooledConnection connection = connection(factory(adapter));
+        XAResource resource = connection.getXAResource();
+        Queues queues = handle(connection);
+        resource.start(XID, TMNOFLAGS);
+        queues.enqueue("OUT", Envelope.text("debit"));
+
+        remote.proxy().cutOffClients();
+        assertThatThrownBy(() -> queues.enqueue("OUT", Envelope.text("credit"))).isInstanceOf(QSpaceException.class);
+
+        assertXaError(XA_RBCOMMFAIL, () -> resource.end(XID, TMSUCCESS));
+        assertXaError(XA_RBROLLBACK, () -> resource.commit(XID, true));
+        reconnect();
+        assertThat(outside.depth("OUT")).isZero();
+    }
+
+    @Test
     void aSessionsResourceCanSendACommitAgainAndRecover() throws Exception {
         try (var factory = new QSpaceConnectionFactory(url);
                 XAJMSContext jms = factory.createXAContext()) {
@@ -116,6 +138,10 @@ class HealingTest extends ListenerFixture {
     private void restart() {
         remote.stop();
         remote.start();
+        reconnect();
+    }
+
+    private void reconnect() {
         outside.close();
         outside = connect(url);
     }

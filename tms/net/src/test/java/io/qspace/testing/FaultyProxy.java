@@ -97,6 +97,13 @@ public final class FaultyProxy implements AutoCloseable {
         relays.forEach(Relay::cut);
     }
 
+    /** Ends every link for its client alone, as a firewall may. The server hears nothing of it until {@link #cut}. */
+    public void cutOffClients() throws IOException {
+        for (Relay relay : relays) {
+            relay.cutOffClient();
+        }
+    }
+
     /** Cuts at a moment of the next call that has this record's name in it, such as {@code XaPrepare}. */
     public void cutAt(Moment moment, String callName) {
         String name = (char) callName.length() + callName;

@@ -19,6 +19,7 @@ final class Relay {
     private final Socket client;
     private final Socket server;
     private final Map<Long, Moment> doomedAnswers = new ConcurrentHashMap<>();
+    private volatile boolean halfOpen;
 
     Relay(FaultyProxy proxy, Socket client, Socket server) {
         this.proxy = proxy;
@@ -38,6 +39,11 @@ final class Relay {
 
     void cut() {
         end(true);
+    }
+
+    void cutOffClient() throws IOException {
+        halfOpen = true;
+        client.close();
     }
 
     private void relay(Direction direction) {
@@ -67,7 +73,9 @@ final class Relay {
         } catch (IOException | InterruptedException e) {
             // The other direction has ended the link.
         } finally {
-            end(false);
+            if (!halfOpen) {
+                end(false);
+            }
         }
     }
 
