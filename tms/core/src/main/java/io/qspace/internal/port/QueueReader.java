@@ -7,6 +7,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Reads the messages of one queue that match. Nothing is prefetched. One thread reads at a time; any thread may {@link
@@ -43,6 +44,11 @@ public interface QueueReader extends AutoCloseable {
 
     /** Like {@link #get}, but dequeues pieces that belong together once all are available, and returns them in order. */
     List<Delivery> getAll(Gather gather, Scope scope, Duration wait);
+
+    /** The same, but a check sees the pieces first, and may throw to leave them. Only in the space's own process. */
+    default List<Delivery> getAll(Gather gather, Scope scope, Duration wait, Consumer<List<Delivery>> check) {
+        throw new UnsupportedOperationException("A check cannot cross a wire");
+    }
 
     /** Sets a message aside until {@link #accept} or {@link #release}. Empty as for {@link #get}. */
     Optional<Claim> claim(Duration wait);

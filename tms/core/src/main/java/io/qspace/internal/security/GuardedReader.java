@@ -9,6 +9,7 @@ import io.qspace.internal.port.Scope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A reader that checks its user's right again whenever the policy has changed. */
 final class GuardedReader implements QueueReader {
@@ -38,8 +39,13 @@ final class GuardedReader implements QueueReader {
 
     @Override
     public List<Delivery> getAll(Gather gather, Scope scope, Duration wait) {
+        return getAll(gather, scope, wait, pieces -> {});
+    }
+
+    @Override
+    public List<Delivery> getAll(Gather gather, Scope scope, Duration wait, Consumer<List<Delivery>> check) {
         requireGet();
-        List<Delivery> found = reader.getAll(gather, scope, wait);
+        List<Delivery> found = reader.getAll(gather, scope, wait, check);
         found.forEach(this::note);
         return found;
     }

@@ -53,12 +53,17 @@ final class LocalReader implements QueueReader {
 
     @Override
     public Optional<Delivery> get(Scope scope, Duration wait) {
-        return dequeue(scope, wait, this::holdOne).stream().findFirst();
+        return dequeue(scope, wait, this::holdOne, pieces -> {}).stream().findFirst();
     }
 
     @Override
     public List<Delivery> getAll(Gather gather, Scope scope, Duration wait) {
-        return dequeue(scope, wait, (transaction, remaining) -> search.holdAll(gather, transaction, remaining));
+        return getAll(gather, scope, wait, pieces -> {});
+    }
+
+    @Override
+    public List<Delivery> getAll(Gather gather, Scope scope, Duration wait, Consumer<List<Delivery>> check) {
+        return dequeue(scope, wait, (transaction, remaining) -> search.holdAll(gather, transaction, remaining), check);
     }
 
     @Override
@@ -170,18 +175,23 @@ final class LocalReader implements QueueReader {
         return search.hold(transaction, wait).map(List::of).orElse(List.of());
     }
 
-    private List<Delivery> dequeue(Scope scope, Duration wait, Finder finder) {
+    private List<Delivery> dequeue(Scope scope, Duration wait, Finder finder, Consumer<List<Delivery>> check) {
         Unit transaction = guard.call(() -> transactionUnlessClosed(scope)).orElse(null);
         List<Found> found = claim(transaction, wait, finder);
         if (found.isEmpty()) {
             return List.of();
         }
+        List<Delivery> pieces = found.stream().map(Found::delivery).toList();
+        try {
+            check.accept(pieces);
+        } catch (RuntimeException refusal) {
+            release();
+            throw refusal;
+        }
         Optional<Long> ticket = engine.keeper.withRoom(
                 copyBytes, () -> search.isClosed() ? Optional.empty() : Optional.of(take(scope, transaction)));
         ticket.ifPresent(engine.journal::await);
-        return ticket.isEmpty()
-                ? List.of()
-                : found.stream().map(Found::delivery).toList();
+        return ticket.isEmpty() ? List.of() : pieces;
     }
 
     private List<Found> claim(@Nullable Unit transaction, Duration wait, Finder finder) {

@@ -1,14 +1,20 @@
 package io.qspace.internal.net;
 
+import io.qspace.api.Delivery;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.wire.Frame;
+import java.util.List;
 import java.util.Optional;
 import javax.transaction.xa.XAException;
 
 /** Carries out calls, and turns what they return or throw into frames. An unforeseen failure is passed on. */
 final class Answers {
+    /** The tag and the length that a list puts before an element. */
+    private static final int ELEMENT_BYTES = 6;
+
     private Answers() {}
 
     static Frame to(long number, Call<?> call, ServedSession served) {
@@ -40,6 +46,27 @@ final class Answers {
         return refusal(
                 number,
                 Refusal.of(new QSpaceException(Reason.UNSUPPORTED_FORMAT, message.formatted(kind.getMessage()))));
+    }
+
+    /** Refuses pieces while they are still in their queue, since they would be lost if their answer could not be sent. */
+    static void requireOneFrameFor(List<Delivery> pieces) {
+        Codec<Delivery> codec = Codecs.of(Delivery.class);
+        long bytes = pieces.stream()
+                .mapToLong(piece -> ELEMENT_BYTES + codec.encode(piece).length)
+                .sum();
+        if (bytes > Frame.MAX_PAYLOAD) {
+            Delivery first = pieces.get(0);
+            throw new QSpaceException(
+                    Reason.MESSAGE_TOO_LARGE,
+                    ("The %d messages of group %s in %s have %d bytes, and a connection carries at most %d at once;"
+                                    + " they are still there, so dequeue them one by one")
+                            .formatted(
+                                    pieces.size(),
+                                    first.envelope().groupId().orElse(""),
+                                    first.queue(),
+                                    bytes,
+                                    Frame.MAX_PAYLOAD));
+        }
     }
 
     /** Tells whether the call gave up a wait, having done nothing. */

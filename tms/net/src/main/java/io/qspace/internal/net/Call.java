@@ -312,7 +312,7 @@ sealed interface Call<R> {
     record GetAll(long reader, Gather gather, Scope scope, Duration patience) implements Call<List<Delivery>> {
         @Override
         public List<Delivery> perform(ServedSession served) {
-            return served.reader(reader).getAll(gather, scope, patience);
+            return served.reader(reader).getAll(gather, scope, patience, Answers::requireOneFrameFor);
         }
 
         @Override

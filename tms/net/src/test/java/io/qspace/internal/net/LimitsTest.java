@@ -1,0 +1,61 @@
+package io.qspace.internal.net;
+
+import static io.qspace.internal.port.Scope.AUTO_COMMIT;
+import static io.qspace.testing.Refusals.assertRefused;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.Reason;
+import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.port.Gather;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Sessions;
+import io.qspace.internal.tls.SpaceTls;
+import io.qspace.internal.wire.Greeting;
+import java.time.Duration;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What becomes of a TCP client that passes one of the protocol's limits. */
+class LimitsTest extends ServedFixture {
+    @Test
+    void aGroupTooLargeForOneAnswerStaysInItsQueue() {
+        int messages = 36;
+        Envelope member = Envelope.bytes(new byte[3 << 20]).groupId("G");
+        for (int sequence = 1; sequence < messages; sequence++) {
+            served.direct.put("Q", member.groupSequence(sequence), AUTO_COMMIT);
+        }
+        served.direct.put("Q", member.groupSequence(messages).lastInGroup(), AUTO_COMMIT);
+        QueueReader remote = served.client("heartbeat=0").openReader("Q", Match.any());
+
+        assertRefused(Reason.MESSAGE_TOO_LARGE, () -> remote.getAll(Gather.GROUP, AUTO_COMMIT, Duration.ZERO));
+
+        assertThat(served.direct.openReader("Q", Match.any()).getAll(Gather.GROUP, AUTO_COMMIT, Duration.ZERO))
+                .hasSize(messages);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, Greeting.BYTES})
+    void aCallerThatAsksForNoSessionIsDroppedAfterThirtySeconds(int bytesOfGreeting) throws Exception {
+        Sessions sessions = FileSpaceProvider.guestsOf(served.owner);
+        EmbeddedChannel channel = new EmbeddedChannel(false, false);
+        SpaceTls.of(sessions).accept(channel);
+        ServerConnection connection = new ServerConnection(channel, new TcpDoor(sessions), sessions, Runnable::run);
+        channel.register();
+        channel.freezeTime();
+        channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(Greeting.OURS.toBytes(), bytesOfGreeting)));
+        assertThat(channel.isOpen()).isTrue();
+
+        channel.advanceTimeBy(30, SECONDS);
+        channel.runPendingTasks();
+
+        assertThat(channel.isOpen()).isFalse();
+        connection.awaitGone();
+    }
+}
