@@ -10,6 +10,7 @@ import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.XaErrors;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
@@ -53,6 +54,9 @@ class ContainerResource implements SpaceResource {
 
     /** The branch that the link is working in. */
     private final AtomicReference<@Nullable BranchId> working = new AtomicReference<>();
+
+    /** The space that last voted through this resource. */
+    private volatile @Nullable UUID voter;
 
     private volatile int timeoutSeconds;
     private volatile boolean scanned;
@@ -136,7 +140,10 @@ class ContainerResource implements SpaceResource {
     @Override
     public int prepare(Xid xid) throws XAException {
         try {
-            int vote = call(resource -> resource.prepare(xid));
+            int vote = call(resource -> {
+                voter = resource.identity().id();
+                return resource.prepare(xid);
+            });
             if (vote == XA_OK) {
                 unfinished.add(BranchId.of(xid));
             }
@@ -157,7 +164,10 @@ class ContainerResource implements SpaceResource {
             run(resource -> resource.commit(xid, true));
         } else {
             unfinished.remove(BranchId.of(xid));
-            insist("commit " + BranchId.of(xid), whenDown, resource -> resource.commit(xid, false));
+            insist(
+                    "commit " + BranchId.of(xid),
+                    whenDown,
+                    resource -> requireVoter(resource).commit(xid, false));
         }
         committed = true;
     }
@@ -240,6 +250,17 @@ class ContainerResource implements SpaceResource {
             resource.end(branch, TMFAIL);
             throw XaErrors.of(XAException.XA_RBCOMMFAIL, "Branch " + branch + " lost its link, and can only roll back");
         }
+    }
+
+    /** Another space at the same address would not know the branch, which would pass for its having committed. */
+    private SpaceResource requireVoter(SpaceResource resource) throws XAException {
+        UUID expected = voter;
+        if (expected != null && !expected.equals(resource.identity().id())) {
+            throw XaErrors.of(
+                    XAException.XAER_RMFAIL,
+                    "Another space has taken the place of " + this + "; bring back the one that prepared the branch");
+        }
+        return resource;
     }
 
     private void insist(String what, WhenDown policy, Completion completion) throws XAException {

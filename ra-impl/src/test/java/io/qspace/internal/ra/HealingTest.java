@@ -84,6 +84,24 @@ class HealingTest extends ListenerFixture {
     }
 
     @Test
+    void aCommitThatReachesAnotherSpaceAtTheSameAddressIsNotTakenForDone() throws Exception {
+        PooledConnection connection = connection(factory(adapter));
+        XAResource resource = connection.getXAResource();
+        resource.start(XID, TMNOFLAGS);
+        handle(connection).enqueue("OUT", Envelope.text("a"));
+        resource.end(XID, TMSUCCESS);
+        resource.prepare(XID);
+
+        remote.serve(directory.resolve("empty volume"));
+        assertXaError(XAER_RMFAIL, () -> resource.commit(XID, false));
+
+        remote.serve(directory.resolve("space"));
+        resource.commit(XID, false);
+        reconnect();
+        assertThat(take("OUT").text()).isEqualTo("a");
+    }
+
+    @Test
     void aBranchThatLostItsLinkAtWorkCannotCommitEvenBeforeTheServerNotices() throws Exception {
         PooledConnection connection = connection(factory(adapter));
         XAResource resource = connection.getXAResource();
