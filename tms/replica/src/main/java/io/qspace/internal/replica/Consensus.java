@@ -53,6 +53,7 @@ final class Consensus implements Closeable {
         this.group = group;
         Path storage = network.settings().directory().resolve(DIRECTORY);
         LocalDisk.createDirectory(storage);
+        LogTail.mend(storage, group);
         catchUp = new CatchUp(network, group, shelf);
         watch = new CommitWatch(shelf, catchUp, onChangeOfRole);
         server = RatisSettings.server(network, storage)

@@ -37,7 +37,7 @@ final class RatisSettings {
     /** Held, or its level would be collected with it. */
     private static final Logger RATIS_LOG = Logger.getLogger("org.apache.ratis");
 
-    private static final int ENTRY_BYTES = 2 * Packer.BATCH_BYTES;
+    static final int ENTRY_BYTES = 2 * Packer.BATCH_BYTES;
 
     private RatisSettings() {}
 

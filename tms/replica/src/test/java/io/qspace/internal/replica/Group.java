@@ -32,6 +32,7 @@ final class Group implements AutoCloseable {
     static final String B = "member-b";
     static final String C = "member-c";
     static final String D = "member-d";
+    static final String E = "member-e";
     static final int SEGMENT_BYTES = 256 * 1024;
 
     final Partitions network = new Partitions();

@@ -4,14 +4,17 @@ import static io.qspace.internal.replica.Group.A;
 import static io.qspace.internal.replica.Group.B;
 import static io.qspace.internal.replica.Group.C;
 import static io.qspace.internal.replica.Group.D;
+import static io.qspace.internal.replica.Group.E;
 import static io.qspace.internal.replica.Group.eventually;
 import static io.qspace.internal.replica.Work.get;
 import static io.qspace.internal.replica.Work.put;
 import static io.qspace.internal.replica.Work.texts;
 import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.disk.LocalDisk;
 import io.qspace.internal.port.BranchId;
@@ -33,6 +36,8 @@ import io.qspace.internal.store.SpaceCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +88,33 @@ class MembershipTest {
                                         .members())
                                 .extracting(MemberStatus::lag)
                                 .containsOnly(Optional.of(0L)));
+            }
+        }
+    }
+
+    @Test
+    void fiveMembersServeWithoutTwoAndAcknowledgeNothingWithoutThree() throws Exception {
+        try (Group group = new Group(root, A, B, C, D, E).startAll()) {
+            List<String> reachable = new ArrayList<>(List.of(A, B, C, D, E));
+            for (String text : List.of("with five", "with four")) {
+                String leader = group.leader();
+                try (SpaceSession session = group.session()) {
+                    put(session, "KEPT", text);
+                }
+                group.network.isolate(leader);
+                reachable.remove(leader);
+                eventually().until(group::leader, reachable::contains);
+            }
+            reachable.remove(group.leader());
+            try (SpaceSession session = group.session()) {
+                put(session, "KEPT", "with three");
+                group.network.isolate(reachable.get(0));
+                assertThatThrownBy(() -> put(session, "UNSURE", "with two")).isInstanceOf(QSpaceException.class);
+            }
+
+            group.network.heal();
+            try (SpaceSession session = group.session()) {
+                assertThat(texts(session, "KEPT")).containsExactly("with five", "with four", "with three");
             }
         }
     }
