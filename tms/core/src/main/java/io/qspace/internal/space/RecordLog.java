@@ -20,7 +20,7 @@ public interface RecordLog {
     /** Returns once this ticket and every earlier one is durable. After one failure, no later ticket ever is. */
     void sync(long ticket) throws IOException;
 
-    /** Lets a record outlive this process, as far as that takes no sync. */
+    /** Lets a record outlive this process, by the cheapest means: a local log takes no sync for it. */
     void flush(long ticket) throws IOException;
 
     /** Returns the highest durable ticket. */

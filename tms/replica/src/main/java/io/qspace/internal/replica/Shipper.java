@@ -93,9 +93,11 @@ final class Shipper implements RecordLog, Snapshots {
         }
     }
 
-    /** The record goes with the next batch. No application code runs in a member, so none can be blamed for its crash. */
+    /** Only what a majority has synced is sure to reach the next leader. */
     @Override
-    public void flush(long ticket) {}
+    public void flush(long ticket) throws IOException {
+        sync(ticket);
+    }
 
     @Override
     public long synced() {

@@ -1,6 +1,7 @@
 package io.qspace.internal.replica;
 
 import static io.qspace.internal.port.Scope.AUTO_COMMIT;
+import static io.qspace.internal.port.Scope.LOCAL;
 import static io.qspace.internal.replica.Group.A;
 import static io.qspace.internal.replica.Group.B;
 import static io.qspace.internal.replica.Group.C;
@@ -12,13 +13,16 @@ import static io.qspace.internal.replica.Work.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.Match;
 import io.qspace.api.Reports;
 import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.net.TcpListener;
 import io.qspace.internal.port.ChannelCommand;
+import io.qspace.internal.port.ChannelPosition;
 import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.ReplicaCommand;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
@@ -125,6 +129,53 @@ class LeaderDutiesTest {
                                     progress -> assertThat(progress.sequence()).isEqualTo(sent.size()));
                 });
             }
+        }
+    }
+
+    /** The batch may have landed under the next leader, and a sender that was told otherwise would send it again. */
+    @Test
+    void aLeaderThatIsCutOffSettlesNoSendersBatch(@TempDir Path directory) {
+        try (Space space = Space.open(SpaceUrl.parse("qspace:file:" + directory + "?name=UNSURE"));
+                SpaceSession far = space.openSession();
+                SpaceSession old = group.session()) {
+            String leader = group.leader();
+            mqsc(old, "DEFINE CHANNEL(ASK) CHLTYPE(RCVR)");
+            mqsc(far, """
+                    DEFINE QLOCAL(OUTBOUND) USAGE(XMITQ)
+                    DEFINE CHANNEL(ASK) CHLTYPE(SDR) XMITQ(OUTBOUND) CONNAME('%s')
+                    """.formatted(group.clientAddressOf(leader).toConnectionName()));
+            ChannelPosition inDoubt = new ChannelPosition("ASK", old.identity(), 1, 42);
+            far.dock().prepare(inDoubt);
+
+            group.network.isolate(leader);
+            try {
+                far.administer(new ChannelCommand.StartChannel("ASK"));
+                eventually()
+                        .until(() -> far.administer(new ChannelCommand.InquireChannels("ASK")).channels().stream()
+                                .anyMatch(status -> status.state() == ChannelStatus.State.RETRYING));
+
+                assertThat(far.dock().ledger("ASK").inDoubt()).contains(inDoubt);
+            } finally {
+                group.depose(leader);
+            }
+        }
+    }
+
+    @Test
+    void aMessageThatAnApplicationWasProcessingComesBackAsARedelivery() {
+        String leader = group.leader();
+        try (SpaceSession old = group.session();
+                QueueReader reader = old.openReader("IN.HAND", Match.any())) {
+            put(old, "IN.HAND", "seen once");
+            old.begin();
+            assertThat(reader.get(LOCAL, Duration.ofSeconds(30))).isPresent();
+            reader.attempt(false);
+
+            group.depose(leader);
+        }
+
+        try (SpaceSession successor = group.session()) {
+            assertThat(get(successor, "IN.HAND", AUTO_COMMIT).deliveryCount()).isEqualTo(2);
         }
     }
 
