@@ -116,6 +116,10 @@ public final class Member implements Sessions, AutoCloseable {
         return Optional.ofNullable(roles).map(current -> new Membership(settings, current.consensus()).status());
     }
 
+    public boolean hasEnded() {
+        return end.isDone();
+    }
+
     /** Waits until the member has stopped, and throws why, unless it was closed. */
     public void awaitEnd() {
         Optional<QSpaceException> failure = end.join();

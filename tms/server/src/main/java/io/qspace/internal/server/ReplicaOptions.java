@@ -1,5 +1,6 @@
 package io.qspace.internal.server;
 
+import io.qspace.api.QSpaceException;
 import io.qspace.internal.net.Endpoint;
 import io.qspace.internal.replica.Member;
 import io.qspace.internal.replica.MemberSettings;
@@ -63,11 +64,7 @@ final class ReplicaOptions {
                 clients,
                 keys(),
                 MemberSettings.SEGMENT_BYTES));
-        Runnable stop = () -> {
-            member.close();
-            console.println("Stopped");
-        };
-        Runtime.getRuntime().addShutdownHook(new Thread(stop, "qspace-stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(member), "qspace-stop"));
         console.println("Serving member %s in %s%s"
                 .formatted(
                         id,
@@ -75,6 +72,20 @@ final class ReplicaOptions {
                         member.clients().map(at -> " at qspace://" + at).orElse("")));
         onStart.accept(member);
         member.awaitEnd();
+    }
+
+    /** Logging is closed by now, and the JVM waits for no other thread, so a failure to stop well is told here. */
+    private void stop(Member member) {
+        if (member.hasEnded()) {
+            return;
+        }
+        member.close();
+        try {
+            member.awaitEnd();
+            console.println("Stopped");
+        } catch (QSpaceException e) {
+            console.println(String.valueOf(e.getMessage()));
+        }
     }
 
     private Optional<KeyRepository> keys() {
