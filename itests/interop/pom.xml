@@ -163,7 +163,8 @@
               <goal>verify</goal>
             </goals>
             <configuration>
-              <argLine>-XX:TieredStopAtLevel=1</argLine>
+              <!-- Artemis's journal needs Netty's use of Unsafe, which is off by default from JDK 25. -->
+              <argLine>-XX:TieredStopAtLevel=1 -Dio.netty.noUnsafe=false</argLine>
               <redirectTestOutputToFile>true</redirectTestOutputToFile>
               <classpathDependencyExcludes>org.fusesource.joram-jms-tests:joram-jms-tests</classpathDependencyExcludes>
               <additionalClasspathElements>${joram.renamed}</additionalClasspathElements>

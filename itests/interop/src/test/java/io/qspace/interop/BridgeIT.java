@@ -60,6 +60,7 @@ class BridgeIT {
         Process bridges = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
+                        "-Dio.netty.noUnsafe=false",
                         "-D" + Narayana.STORE_PROPERTY + "=" + Narayana.STORE,
                         "-cp",
                         System.getProperty("java.class.path"),
