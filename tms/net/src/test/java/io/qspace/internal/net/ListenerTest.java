@@ -23,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -108,11 +107,7 @@ class ListenerTest {
     @Test
     void anOwnerThatServedAToolCanBeUnloaded() throws Exception {
         WeakReference<ClassLoader> loader = serveAToolFromAnotherLoader();
-        // The JDK remembers the types of the last record whose equals or hashCode it linked, until it links another.
-        // JDK 25 remembers its own types apart, so the component's must be ours.
-        record Displacer(Reason reason) {}
-        assertThat(new HashSet<>(List.of(new Displacer(Reason.CLOSED), new Displacer(Reason.CLOSED))))
-                .hasSize(1);
+        Displacer.displace();
 
         eventually().until(() -> {
             System.gc();
