@@ -38,6 +38,8 @@
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>
     <excludedTags>soak</excludedTags>
+    <!-- The fast tests spend much of their time waiting, for a disk or a peer. -->
+    <test.forks>2</test.forks>
     <!-- Leaves out the archive, and the source and Javadoc jars. -->
     <archive.skip>true</archive.skip>
     <maven.source.skip>${archive.skip}</maven.source.skip>
@@ -183,6 +185,7 @@
             <!-- Many tests provoke errors on purpose. What they log is in target/surefire-reports. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <excludedGroups>${excludedTags}</excludedGroups>
+            <forkCount>${test.forks}</forkCount>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>
