@@ -24,7 +24,7 @@ public interface SpaceSession extends AutoCloseable {
     /** Tells whether the session is open and its space is working. */
     boolean isUsable();
 
-    /** Has an action told, on a thread that it must not hold up, if the link to a remote space is lost. */
+    /** Has an action told, on a thread of its own, if the link to a remote space is lost. */
     default void whenLost(Consumer<QSpaceException> action) {}
 
     /** Enqueues a message, or publishes it if the name leads to a topic. */

@@ -6,6 +6,7 @@ import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
+import io.qspace.internal.thread.Daemons;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -88,7 +89,10 @@ final class Circuit {
     }
 
     void whenLost(Consumer<QSpaceException> action) {
-        connection.whenLost(loss -> action.accept(Stake.NOTHING.lost(identity.name(), loss)));
+        // The action may block, as in an application's log handler, and the event loop serves other sessions too.
+        connection.whenLost(loss -> Daemons.create(
+                        "qspace-link-lost", () -> action.accept(Stake.NOTHING.lost(identity.name(), loss)))
+                .start());
     }
 
     void close() {

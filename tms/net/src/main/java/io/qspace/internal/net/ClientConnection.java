@@ -11,8 +11,7 @@ import io.qspace.internal.port.Arrival;
 import io.qspace.internal.tls.SpaceTls;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
-import io.qspace.internal.wire.Loop;
-import io.qspace.internal.wire.Threads;
+import io.qspace.internal.wire.LoopPool;
 import io.qspace.internal.wire.Wire;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -28,7 +27,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +34,13 @@ import org.jspecify.annotations.Nullable;
 final class ClientConnection implements Wire.Peer, AutoCloseable {
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
     private static final Duration LINGER = Duration.ofMillis(20);
+    private static final String THREAD_NAME = "qspace-client";
 
-    private final Threads thread;
-    private final Loop loop;
+    /** For connections whose handlers never block. */
+    static final LoopPool SHARED_LOOPS =
+            new LoopPool(THREAD_NAME, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+
+    private final LoopPool.Seat seat;
     private final Channel channel;
     private final Wire wire;
     private final CountDownLatch greetedOrLost = new CountDownLatch(1);
@@ -55,11 +57,14 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     private @Nullable Throwable cause;
 
-    private ClientConnection(Supplier<Channel> channels) {
-        thread = new Threads("qspace-client");
-        loop = new Loop(thread);
-        channel = channels.get();
+    private ClientConnection(LoopPool.Seat seat) {
+        this.seat = seat;
+        channel = seat.channel();
         wire = new Wire(channel, Frame.MAX_PAYLOAD, this);
+    }
+
+    static LoopPool ownLoop() {
+        return new LoopPool(THREAD_NAME, 1);
     }
 
     /**
@@ -68,9 +73,9 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
      * @param heartbeat if not zero, a server that does not greet is given no longer than a silent one would be
      */
     static ClientConnection to(
-            Supplier<Channel> channels, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
+            LoopPool.Seat seat, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
             throws IOException {
-        ClientConnection connection = new ClientConnection(channels);
+        ClientConnection connection = new ClientConnection(seat);
         try {
             connection.connect(preparation, address, Greeting.patienceWith(heartbeat));
             return connection;
@@ -85,7 +90,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     }
 
     static ClientConnection toOwner(SocketAddress socket) throws IOException {
-        return to(NioDomainSocketChannel::new, channel -> {}, socket, Duration.ZERO);
+        return to(ownLoop().seat(NioDomainSocketChannel::new), channel -> {}, socket, Duration.ZERO);
     }
 
     void beatEvery(Duration interval) {
@@ -173,7 +178,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
             ended = true;
         }
         closed(null);
-        thread.join();
+        seat.vacateAndWait();
     }
 
     @Override
@@ -225,7 +230,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
         orphans.forEach(answer -> answer.cancel(false));
         greetedOrLost.countDown();
-        loop.stop();
+        seat.vacate();
     }
 
     private void connect(Consumer<Channel> preparation, SocketAddress address, Duration patience)
@@ -233,8 +238,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         try {
             preparation.accept(channel);
         } finally {
-            // Only a loop can close the channel.
-            loop.register(channel);
+            seat.register();
         }
         ChannelFuture connected = channel.connect(address).await();
         if (!connected.isSuccess()) {

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The event loop of one channel, which leaves nothing behind. It has no group, because a group's end starts a global
- * thread of Netty's that lingers. Make one before anything else of Netty's.
+ * An event loop that leaves nothing behind. It has no group, because a group's end starts a global thread of Netty's
+ * that lingers. Make one before anything else of Netty's.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The end of the thread is what is awaited.
 public final class Loop {
@@ -41,7 +41,11 @@ public final class Loop {
         loop.register(channel).syncUninterruptibly();
     }
 
-    /** Closes the channel and ends the thread, without waiting. */
+    boolean isEnding() {
+        return loop.isShuttingDown();
+    }
+
+    /** Closes its channels and ends the thread, without waiting. */
     public void stop() {
         if (stopped.compareAndSet(false, true)) {
             loop.shutdownGracefully(0, 1, TimeUnit.MINUTES);

@@ -70,7 +70,12 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** Starts heartbeats, unless the interval is zero. */
     public void beatEvery(Duration interval) {
         if (!interval.isZero()) {
-            onLoop(() -> channel.pipeline().addFirst(new Pulse(interval)));
+            onLoop(() -> {
+                // Nothing would cancel the timer of a closed channel, and its loop may serve others.
+                if (channel.isOpen()) {
+                    channel.pipeline().addFirst(new Pulse(interval));
+                }
+            });
         }
     }
 

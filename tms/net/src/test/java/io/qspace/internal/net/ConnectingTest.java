@@ -8,6 +8,8 @@ import static io.qspace.testing.FaultyProxy.Direction.TO_CLIENT;
 import static io.qspace.testing.FaultyProxy.Direction.TO_SERVER;
 import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
@@ -82,6 +84,26 @@ class ConnectingTest extends ServedFixture {
         assertThat(loss.join().reason()).isEqualTo(Reason.UNAVAILABLE);
         assertThat(eventually().until(() -> drain(served.direct), texts -> !texts.isEmpty()))
                 .containsExactly("a");
+    }
+
+    @Test
+    void anActionThatBlocksOnALossDoesNotHoldUpTheEventLoop() {
+        SpaceSession client = served.client("heartbeat=0.5");
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        client.whenLost(loss -> release.join());
+        QueueReader reader = client.openReader("Q", Match.any());
+        client.begin();
+
+        served.proxy.stall(TO_SERVER, TO_CLIENT);
+
+        try {
+            // It is the event loop that fails a call in progress.
+            assertTimeoutPreemptively(
+                    Duration.ofMinutes(1),
+                    () -> assertThatThrownBy(() -> reader.get(LOCAL, LONG)).hasMessageContaining("silent for 1500 ms"));
+        } finally {
+            release.complete(null);
+        }
     }
 
     @Test
