@@ -40,6 +40,8 @@
     <excludedTags>soak</excludedTags>
     <!-- The fast tests spend much of their time waiting, for a disk or a peer. -->
     <test.forks>2</test.forks>
+    <!-- A test's JVM ends before the optimising compiler has paid for itself. -->
+    <test.jvmOptions>-XX:TieredStopAtLevel=1</test.jvmOptions>
     <!-- Leaves out the archive, and the source and Javadoc jars. -->
     <archive.skip>true</archive.skip>
     <maven.source.skip>${archive.skip}</maven.source.skip>
@@ -186,6 +188,7 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <excludedGroups>${excludedTags}</excludedGroups>
             <forkCount>${test.forks}</forkCount>
+            <argLine>${test.jvmOptions}</argLine>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>
@@ -200,6 +203,7 @@
           <version>3.6.1</version>
           <configuration>
             <excludedGroups>${excludedTags}</excludedGroups>
+            <argLine>${test.jvmOptions}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -339,6 +343,7 @@
       <id>soak</id>
       <properties>
         <excludedTags>none</excludedTags>
+        <test.jvmOptions />
       </properties>
     </profile>
   </profiles>
