@@ -20,9 +20,13 @@ final class Artemis implements Provider {
 
     private final ActiveMQXAConnectionFactory factory;
     private final ActiveMQXAConnectionFactory batchFactory;
+    private final ActiveMQXAConnectionFactory xaFactory;
 
     private Artemis(String url, boolean paging) {
         factory = newFactory(url);
+        // Outside a transaction, a receive would otherwise be acknowledged later, and a crash would deliver it again.
+        factory.setBlockOnAcknowledge(true);
+        xaFactory = newFactory(url);
         batchFactory = newFactory(url);
         batchFactory.setConsumerWindowSize(paging ? 1 << 20 : -1);
     }
@@ -32,12 +36,8 @@ final class Artemis implements Provider {
         return new Artemis(IN_VM, paging);
     }
 
-    /** Its workloads receive only in transactions, where an acknowledgement need cost no round trip. */
     static Artemis clientOf(int port) {
-        Artemis client = new Artemis(urlOf(port), false);
-        client.factory.setBlockOnAcknowledge(false);
-        client.batchFactory.setBlockOnAcknowledge(false);
-        return client;
+        return new Artemis(urlOf(port), false);
     }
 
     static String urlOf(int port) {
@@ -82,14 +82,12 @@ final class Artemis implements Provider {
 
     @Override
     public XAConnectionFactory xaFactory() {
-        return factory;
+        return xaFactory;
     }
 
     private static ActiveMQXAConnectionFactory newFactory(String url) {
         ActiveMQXAConnectionFactory factory = new ActiveMQXAConnectionFactory(url);
         factory.setCacheDestinations(true);
-        // Without this a receive is acknowledged later, and a crash delivers it again.
-        factory.setBlockOnAcknowledge(true);
         return factory;
     }
 }

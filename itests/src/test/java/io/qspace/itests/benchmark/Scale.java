@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -110,11 +111,15 @@ final class Scale {
         Queues queues = space.connect();
         double empty = idlePercent(seconds);
         IntStream.range(0, queueCount).forEach(i -> queues.define(QueueDefinition.named("Q" + i)));
-        for (int i = 0; i < consumers; i++) {
-            String queue = "Q" + i;
-            new Thread(() -> space.connect().dequeue(queue, Duration.ofDays(1))).start();
+        List<Thread> waiters = IntStream.range(0, consumers)
+                .mapToObj(i -> new Thread(() -> space.connect().dequeue("Q" + i, Duration.ofDays(1))))
+                .toList();
+        waiters.forEach(Thread::start);
+        double waiting = idlePercent(seconds);
+        if (!waiters.stream().allMatch(Thread::isAlive)) {
+            throw new IllegalStateException("A consumer stopped waiting");
         }
-        return new double[] {empty, idlePercent(seconds)};
+        return new double[] {empty, waiting};
     }
 
     private static double idlePercent(int seconds) throws InterruptedException {
@@ -142,6 +147,9 @@ final class Scale {
             if (i % 100 == 0) {
                 checkpoints.add(Files.getLastModifiedTime(directory.resolve("checkpoint")));
             }
+        }
+        if (checkpoints.size() < 2) {
+            throw new IllegalStateException("The run was too short to include a checkpoint");
         }
         Arrays.sort(micros);
         return DoubleStream.concat(

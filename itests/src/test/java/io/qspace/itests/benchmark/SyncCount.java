@@ -1,6 +1,5 @@
 package io.qspace.itests.benchmark;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.file.PathUtils;
@@ -10,15 +9,10 @@ record SyncCount(String provider, Path run) {
     private static final int OPERATIONS = 1000;
 
     String describe() throws Exception {
-        long idle;
-        try {
-            idle = syncsOf("send 1 1");
-        } catch (IOException noStrace) {
-            return provider + "'s syncs were not counted: " + noStrace.getMessage();
-        }
+        long idle = syncsOf("send 1 1");
         return "%s made %s sync calls for each send, %s for each XA move, and %s for each round trip."
                 .formatted(
-                        provider, each("send 1 ", 1, idle), each("xaMove 1 ", 2, idle), each("roundTrips ", 2, idle));
+                        provider, each("send 1 ", 1, idle), each("xaMove 1 ", 2, idle), each("roundTrips ", 4, idle));
     }
 
     private String each(String command, int least, long idle) throws Exception {

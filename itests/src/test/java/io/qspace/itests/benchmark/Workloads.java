@@ -110,6 +110,7 @@ final class Workloads {
             }
         });
         drain("B", ledger);
+        drain("A", new Ledger(0));
         Arrays.sort(micros);
         return micros;
     }
