@@ -40,8 +40,6 @@
     <excludedTags>soak</excludedTags>
     <!-- The fast tests spend much of their time waiting, for a disk or a peer. -->
     <test.forks>2</test.forks>
-    <!-- A test's JVM ends before the optimising compiler has paid for itself. -->
-    <test.jvmOptions>-XX:TieredStopAtLevel=1</test.jvmOptions>
     <!-- Leaves out the archive, and the source and Javadoc jars. -->
     <archive.skip>true</archive.skip>
     <maven.source.skip>${archive.skip}</maven.source.skip>
@@ -188,7 +186,6 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <excludedGroups>${excludedTags}</excludedGroups>
             <forkCount>${test.forks}</forkCount>
-            <argLine>${test.jvmOptions}</argLine>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>
@@ -203,7 +200,6 @@
           <version>3.6.1</version>
           <configuration>
             <excludedGroups>${excludedTags}</excludedGroups>
-            <argLine>${test.jvmOptions}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -343,7 +339,6 @@
       <id>soak</id>
       <properties>
         <excludedTags>none</excludedTags>
-        <test.jvmOptions />
       </properties>
     </profile>
   </profiles>
