@@ -8,7 +8,6 @@ import static io.qspace.testing.FaultyProxy.Direction.TO_CLIENT;
 import static io.qspace.testing.FaultyProxy.Direction.TO_SERVER;
 import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.qspace.api.Envelope;
@@ -100,7 +99,8 @@ class ConnectingTest extends ServedFixture {
             // It is the event loop that fails a call in progress.
             assertTimeoutPreemptively(
                     Duration.ofMinutes(1),
-                    () -> assertThatThrownBy(() -> reader.get(LOCAL, LONG)).hasMessageContaining("silent for 1500 ms"));
+                    () -> assertRefused(Reason.ROLLED_BACK, () -> reader.get(LOCAL, LONG))
+                            .hasMessageContaining("silent for 1500 ms"));
         } finally {
             release.complete(null);
         }
