@@ -45,7 +45,7 @@ public final class Loop {
         return loop.isShuttingDown();
     }
 
-    /** Closes its channels and ends the thread, without waiting. */
+    /** Ends the thread, without waiting. Close its channels first: amid its tasks it can end and leave them open. */
     public void stop() {
         if (stopped.compareAndSet(false, true)) {
             loop.shutdownGracefully(0, 1, TimeUnit.MINUTES);

@@ -50,7 +50,6 @@ public final class LoopPool {
                     return;
                 }
                 vacated = true;
-                // A loop that is stopped amid its tasks can end without closing its channels.
                 if (channel.isRegistered()) {
                     channel.close();
                 }
