@@ -1,8 +1,14 @@
 package io.qspace.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import io.netty.channel.ChannelException;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +69,43 @@ class LoopPoolTest {
         last.vacateAndWait();
 
         assertThat(last.channel().isOpen()).isFalse();
+    }
+
+    /** An unused loop has no thread yet, but its selector has file descriptors. */
+    @Test
+    void aSocketThatCannotBeMadeLeavesNoLoopBehind() {
+        var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        seat(new LoopPool("loads-netty", 1));
+        long before = system.getOpenFileDescriptorCount();
+        int pools = 20;
+
+        for (int i = 0; i < pools; i++) {
+            failToSeat(new LoopPool("one-loop", 1));
+        }
+
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(system.getOpenFileDescriptorCount()).isLessThan(before + pools));
+    }
+
+    @Test
+    void aSocketThatCannotBeMadeNeitherEndsNorKeepsTheLoopOfOthers() throws Exception {
+        LoopPool pool = new LoopPool("one-loop", 1);
+        LoopPool.Seat first = seat(pool);
+        Thread shared = threadOf(first);
+
+        failToSeat(pool);
+
+        assertThat(threadOf(seat(pool))).isSameAs(shared);
+        vacateAll();
+        assertThat(shared.isAlive()).isFalse();
+    }
+
+    private static void failToSeat(LoopPool pool) {
+        assertThatExceptionOfType(ChannelException.class)
+                .isThrownBy(() -> pool.seat(() -> {
+                    throw new ChannelException("Too many open files");
+                }));
     }
 
     private LoopPool.Seat seat(LoopPool pool) {

@@ -1,0 +1,58 @@
+package io.qspace.internal.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+class WireTest {
+    private static final Duration INTERVAL = Duration.ofHours(1);
+
+    private final EmbeddedChannel channel = new EmbeddedChannel();
+    private final Wire wire = new Wire(channel, Frame.MAX_PAYLOAD, new Deaf());
+
+    @Test
+    void anOpenChannelHasAHeartbeatTimerUntilItCloses() {
+        wire.beatEvery(INTERVAL);
+        assertThat(hasTimer()).isTrue();
+
+        closeAsASocketDoes();
+
+        assertThat(hasTimer()).isFalse();
+    }
+
+    @Test
+    void aClosedChannelStartsNoHeartbeatTimer() {
+        closeAsASocketDoes();
+
+        wire.beatEvery(INTERVAL);
+
+        assertThat(hasTimer()).isFalse();
+    }
+
+    /** The embedded channel's own {@code close} would cancel every timer of its loop. */
+    private void closeAsASocketDoes() {
+        channel.unsafe().close(channel.voidPromise());
+        channel.runPendingTasks();
+    }
+
+    private boolean hasTimer() {
+        return channel.runScheduledPendingTasks() >= 0;
+    }
+
+    private static final class Deaf implements Wire.Peer {
+        @Override
+        public void connected() {}
+
+        @Override
+        public void greeted(Greeting greeting) {}
+
+        @Override
+        public void received(Frame frame) {}
+
+        @Override
+        public void closed(@Nullable Throwable cause) {}
+    }
+}
