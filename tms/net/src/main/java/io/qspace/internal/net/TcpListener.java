@@ -37,6 +37,10 @@ public final class TcpListener implements AutoCloseable {
 
     /** Listens at once. Port 0 is any free one. */
     public static TcpListener start(Endpoint wanted, Sessions sessions) {
+        return start(wanted, sessions, MAX_CONNECTIONS);
+    }
+
+    static TcpListener start(Endpoint wanted, Sessions sessions, int maxConnections) {
         try {
             InetSocketAddress address = wanted.resolve();
             if (address.isUnresolved()) {
@@ -46,7 +50,7 @@ public final class TcpListener implements AutoCloseable {
             ServerSocketChannel channel = bind(address);
             Endpoint actual = new Endpoint(wanted.host(), channel.socket().getLocalPort());
             Acceptor acceptor =
-                    Acceptor.start(channel, actual.toString(), new TcpDoor(sessions), sessions, MAX_CONNECTIONS);
+                    Acceptor.start(channel, actual.toString(), new TcpDoor(sessions), sessions, maxConnections);
             return new TcpListener(actual, acceptor, space);
         } catch (IOException e) {
             throw new QSpaceException(

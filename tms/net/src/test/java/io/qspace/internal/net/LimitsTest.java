@@ -1,5 +1,7 @@
 package io.qspace.internal.net;
 
+import static io.qspace.internal.net.Fixtures.drain;
+import static io.qspace.internal.net.Fixtures.eventually;
 import static io.qspace.internal.port.Scope.AUTO_COMMIT;
 import static io.qspace.testing.Refusals.assertRefused;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -14,6 +16,7 @@ import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Sessions;
+import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.tls.SpaceTls;
 import io.qspace.internal.wire.Greeting;
 import java.time.Duration;
@@ -38,6 +41,23 @@ class LimitsTest extends ServedFixture {
 
         assertThat(served.direct.openReader("Q", Match.any()).getAll(Gather.GROUP, AUTO_COMMIT, Duration.ZERO))
                 .hasSize(messages);
+    }
+
+    @Test
+    void aConnectionBeyondTheLimitIsRefusedUntilAnotherCloses() {
+        try (TcpListener forTwo = TcpListener.start(Served.ANY_PORT, FileSpaceProvider.guestsOf(served.owner), 2)) {
+            String address = forTwo.endpoint().toString();
+            SpaceSession staying = served.clientAt(address);
+            SpaceSession leaving = served.clientAt(address);
+
+            assertRefused(Reason.UNAVAILABLE, () -> served.clientAt(address));
+
+            leaving.close();
+            eventually().until(() -> forTwo.connections() == 1);
+            served.clientAt(address).put("Q", Envelope.text("let in"), AUTO_COMMIT);
+            assertRefused(Reason.UNAVAILABLE, () -> served.clientAt(address));
+            assertThat(drain(staying)).containsExactly("let in");
+        }
     }
 
     @ParameterizedTest
