@@ -107,6 +107,34 @@ class MembershipTest extends Nodes {
     }
 
     @Test
+    void aReceiverWithNoAddressTakesThatOfAListenerAndFollowsIt() throws IOException {
+        Node f = repository("F");
+        Node a = node("A").unlisted();
+        a.mqsc("""
+                DEFINE CHANNEL(C.A) CHLTYPE(CLUSRCVR) CLUSTER(C) SHORTTMR(1)
+                DEFINE CHANNEL(C.F) CHLTYPE(CLUSSDR) CLUSTER(C) SHORTTMR(1) CONNAME(%s)
+                DEFINE QLOCAL(Q) CLUSTER(C)
+                """.formatted(f.address()));
+        f.awaitHosts("Q", "A");
+        f.put("Q", 1);
+        assertThat(addressKnownTo(f, a)).isEmpty();
+
+        String first = a.startListener("FIRST");
+
+        awaitDepths("Q", List.of(a), 1);
+        assertThat(addressKnownTo(f, a)).isEqualTo(first);
+
+        String second = a.startListener("SECOND");
+        a.mqsc("STOP LISTENER(FIRST)");
+
+        eventually(() -> assertThat(addressKnownTo(f, a)).isEqualTo(second));
+    }
+
+    private static String addressKnownTo(Node observer, Node member) {
+        return observer.members(member.name).get(0).channel().attributes().getOrDefault("CONNAME", "");
+    }
+
+    @Test
     void aNamelistPutsASpaceInSeveralClustersThatStayApart() {
         Node hub = node("HUB");
         hub.mqsc("""

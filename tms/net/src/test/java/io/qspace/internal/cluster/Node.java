@@ -18,6 +18,7 @@ import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.ClusterCommand;
 import io.qspace.internal.port.ClusterCommand.ClusterMember;
 import io.qspace.internal.port.Command;
+import io.qspace.internal.port.ListenerCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Sessions;
@@ -26,6 +27,8 @@ import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -76,6 +79,24 @@ final class Node {
     Node startIn(Path other) {
         directory = other;
         return start();
+    }
+
+    /** Hides the node's own port from its space, which then knows only of its LISTENER objects. */
+    Node unlisted() throws IOException {
+        listing.close();
+        return this;
+    }
+
+    /** Starts a LISTENER object on a free port, and returns its address as a CONNAME. */
+    String startListener(String listenerName) {
+        // Another process may take the port between the probe and the start.
+        eventually(() -> mqsc("DEFINE LISTENER(%s) TRPTYPE(TCP) PORT(%d) REPLACE\nSTART LISTENER(%1$s)"
+                .formatted(listenerName, freePort())));
+        ListenerCommand.ListenerStatus status = session()
+                .administer(new ListenerCommand.InquireListeners(listenerName))
+                .listeners()
+                .get(0);
+        return "127.0.0.1(" + status.port() + ")";
     }
 
     String address() {
@@ -179,6 +200,12 @@ final class Node {
 
     void release() {
         listener.close();
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 
     private final class Entrance implements Sessions {
