@@ -4,12 +4,17 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
+import io.qspace.internal.net.Endpoint;
+import io.qspace.internal.net.TcpListener;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.SpaceUrl;
@@ -27,11 +32,18 @@ import javax.transaction.xa.XAResource;
 /** An application that has a space open, so that it is running. */
 final class Owner implements AutoCloseable {
     final SpaceSession session;
+    private final Sessions guests;
 
     Owner(Path directory) {
         try (Space space = Space.open(SpaceUrl.parse("qspace:file:" + directory))) {
             session = space.openSession();
+            guests = FileSpaceProvider.guestsOf(space);
         }
+    }
+
+    /** Serves the space on a free port of loopback. */
+    TcpListener listen() {
+        return TcpListener.start(new Endpoint(Endpoint.LOOPBACK, 0), guests);
     }
 
     /** Defines an object from pairs of an attribute and its value. */
@@ -62,6 +74,10 @@ final class Owner implements AutoCloseable {
                     .map(Optional::orElseThrow)
                     .toList();
         }
+    }
+
+    long depth(String queue) {
+        return session.administer(new Command.DescribeQueue(queue)).depth();
     }
 
     List<String> texts(String queue) {

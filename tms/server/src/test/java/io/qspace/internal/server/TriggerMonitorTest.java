@@ -10,7 +10,8 @@ import io.qspace.api.Failure;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.model.Events;
 import io.qspace.internal.model.ObjectKind;
-import io.qspace.internal.port.Command;
+import io.qspace.internal.net.TcpListener;
+import io.qspace.testing.FaultyProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +65,11 @@ class TriggerMonitorTest {
     }
 
     private void startMonitor(Object... options) throws IOException {
-        monitor = shell.apart(Stream.concat(Stream.of("trigger-monitor", space), Stream.of(options))
+        startMonitorOn(space.toString(), options);
+    }
+
+    private void startMonitorOn(String target, Object... options) throws IOException {
+        monitor = shell.apart(Stream.concat(Stream.of("trigger-monitor", target), Stream.of(options))
                         .toArray())
                 .directory(home.toFile())
                 .redirectErrorStream(true)
@@ -192,16 +197,58 @@ class TriggerMonitorTest {
         eventually(() -> assertThat(log).content().contains("which is stopped", "exit code 0"));
         try (Owner owner = new Owner(space)) {
             owner.put("WORK", "while running");
-            eventually(() -> assertThat(owner.session
-                            .administer(new Command.DescribeQueue("WORK"))
-                            .depth())
-                    .isZero());
+            eventually(() -> assertThat(owner.depth("WORK")).isZero());
             assertThat(log).content().contains("which is running");
         }
         shell.pipe("stopped again", "put", space, "WORK").expect(0);
 
         eventually(() ->
                 assertThat(Files.readAllLines(record)).containsExactly("waiting", "while running", "stopped again"));
+    }
+
+    @Test
+    void aRemoteMonitorStartsAProgramOnceAndWaitsForAServerThatRestarts() throws IOException {
+        try (FaultyProxy proxy = FaultyProxy.to(0)) {
+            String url = "qspace://" + proxy.endpoint();
+            try (Owner owner = new Owner(space);
+                    TcpListener server = owner.listen()) {
+                proxy.redirect(server.endpoint().port());
+                Path program = script("remote", "echo \"$QSPACE $QSPACE_QUEUE\" >> record");
+                triggered(owner, "WORK", "FIRST", program);
+                triggered(owner, "LATER", "FIRST", program);
+                startMonitorOn(url);
+
+                owner.put("WORK", "job");
+
+                awaitOnlyPrograms(owner, url + " WORK");
+                // Its job still waits, and would fire again after the restart.
+                owner.queue("WORK", "TRIGGER", "NO");
+                // The server's port may be anyone's once it is free.
+                proxy.refuse();
+            }
+            eventually(() -> assertThat(log).content().contains("Waiting for the space"));
+
+            try (Owner owner = new Owner(space);
+                    TcpListener server = owner.listen()) {
+                owner.put("LATER", "came while the monitor was away");
+                proxy.redirect(server.endpoint().port());
+                proxy.heal();
+
+                awaitOnlyPrograms(owner, url + " WORK", url + " LATER");
+                proxy.refuse();
+            }
+        }
+    }
+
+    /** Returns once programs have written these lines, no other has started, and no trigger is left. */
+    private void awaitOnlyPrograms(Owner owner, String... lines) {
+        eventually(() -> {
+            assertThat(owner.depth(BuiltIns.INITIATION_QUEUE)).isZero();
+            assertThat(Files.readAllLines(record)).containsExactly(lines);
+            assertThat(Files.readAllLines(log))
+                    .filteredOn(line -> line.contains("Started"))
+                    .hasSameSizeAs(lines);
+        });
     }
 
     @Test
