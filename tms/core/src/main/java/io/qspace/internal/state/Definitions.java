@@ -127,11 +127,14 @@ public final class Definitions {
         if (earlier != null && !Name.of(earlier.definition()).equals(Name.of(definition))) {
             byName.remove(Name.of(earlier.definition()), earlier);
         }
+        // Nor may they find a queue's definition before its state.
+        if (definition.kind() == ObjectKind.LOCAL_QUEUE) {
+            defineQueue(stored);
+        }
         byName.put(Name.of(definition), stored);
         storedBytes += bytesOf(stored) - (earlier == null ? 0 : bytesOf(earlier));
         switch (definition.kind()) {
             case SPACE -> space = SpaceSettings.of(definition);
-            case LOCAL_QUEUE -> defineQueue(stored);
             case TOPIC -> topics.addNode(definition);
             case SUBSCRIPTION -> {
                 // The default one is only a template.

@@ -7,6 +7,8 @@ import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.EntryId;
 import io.qspace.internal.record.LogRecord.Finished;
+import io.qspace.testing.Background;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +23,30 @@ class SpaceStateTest {
 
     private static Change put(int copy, long queue) {
         return new Change.Put(new EntryId(BODY, copy), queue, new Change.Terms(50, 0, 0), 0, 0, 0, 0, 0, true);
+    }
+
+    @Test
+    void aReaderWithoutTheLockWhoFindsAQueuesDefinitionFindsItsState() {
+        int queues = 3000;
+        Background<List<String>> reader = Background.run(() -> {
+            List<String> stateless = new ArrayList<>();
+            for (int id = 1; id <= queues; id++) {
+                String name = "Q" + id;
+                while (state.definitions().named(ObjectKind.LOCAL_QUEUE, name).isEmpty()) {
+                    Thread.onSpinWait();
+                }
+                if (state.definitions().queueNamed(name) == null) {
+                    stateless.add(name);
+                }
+            }
+            return stateless;
+        });
+
+        for (int id = 1; id <= queues; id++) {
+            commit(new Change.Define(id, Definition.of(ObjectKind.LOCAL_QUEUE, "Q" + id), true));
+        }
+
+        assertThat(reader.result()).isEmpty();
     }
 
     @Test
