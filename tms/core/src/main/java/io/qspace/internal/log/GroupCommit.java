@@ -1,21 +1,32 @@
 package io.qspace.internal.log;
 
+import static java.lang.System.Logger.Level.DEBUG;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets those who need a sync share one, with no timer and no thread of its own. A caller who finds none running leads
- * one at once. The others sleep, and each is woken only when its record is durable or it is to lead the next.
+ * Lets those who need a sync share one, with no timer. A caller who finds none running leads one at once, and the
+ * others sleep until their records are durable.
+ *
+ * <p>Waking a thread takes long enough to leave the disk idle. So while callers queue up, a deputy syncs back to back,
+ * and wakes only the first of each group, who wakes the next.
  */
 final class GroupCommit {
+    private static final System.Logger LOG = System.getLogger(GroupCommit.class.getName());
+
     /** Makes everything appended so far durable, and returns the last sequence number. */
     interface Sync {
         long perform() throws IOException;
     }
 
     private final Sync sync;
+    private final Executor deputy;
     private final List<Waiter> waiters = new ArrayList<>();
     private boolean led;
     private volatile long synced;
@@ -31,14 +42,26 @@ final class GroupCommit {
         final long sequence;
         volatile Turn turn = Turn.WAIT;
 
+        @Nullable
+        Waiter next;
+
         Waiter(long sequence) {
             this.sequence = sequence;
         }
+
+        void wake(Turn given) {
+            turn = given;
+            LockSupport.unpark(thread);
+        }
     }
 
-    GroupCommit(long synced, Sync sync) {
+    /** Whom a sync has served, and how many it has not. Unless that is none, its leader still has the lead. */
+    private record Round(@Nullable Waiter firstServed, int unserved) {}
+
+    GroupCommit(long synced, Sync sync, Executor deputy) {
         this.synced = synced;
         this.sync = sync;
+        this.deputy = deputy;
     }
 
     long synced() {
@@ -47,13 +70,23 @@ final class GroupCommit {
 
     /** Returns once this sequence number is durable. After a failed sync each waiter leads in turn, and fails too. */
     void reach(long sequence) throws IOException {
-        if (synced >= sequence || awaitTurn(enter(sequence)) == Turn.LEAVE) {
+        if (synced >= sequence) {
             return;
         }
+        Waiter caller = enter(sequence);
+        if (awaitTurn(caller) == Turn.LEAVE) {
+            release(caller.next);
+            return;
+        }
+        Round round = lead();
         try {
-            synced = sync.perform();
+            if (round.unserved() > 1) {
+                callDeputy();
+            } else if (round.unserved() == 1) {
+                passLead();
+            }
         } finally {
-            handOver().forEach(waiter -> LockSupport.unpark(waiter.thread));
+            release(round.firstServed());
         }
     }
 
@@ -82,21 +115,62 @@ final class GroupCommit {
         return waiter.turn;
     }
 
-    /** Returns whom to wake, with the next leader first so that the disk is idle as briefly as can be. */
-    private synchronized List<Waiter> handOver() {
-        led = false;
-        List<Waiter> woken = new ArrayList<>(waiters.size());
-        for (Waiter waiter : waiters) {
-            if (waiter.sequence <= synced) {
-                waiter.turn = Turn.LEAVE;
-                woken.add(waiter);
-            } else if (!led) {
-                led = true;
-                waiter.turn = Turn.LEAD;
-                woken.add(0, waiter);
+    private Round lead() throws IOException {
+        long last;
+        try {
+            last = sync.perform();
+        } catch (IOException | RuntimeException | Error e) {
+            passLead();
+            throw e;
+        }
+        return finishRound(last);
+    }
+
+    private synchronized Round finishRound(long last) {
+        synced = Math.max(synced, last);
+        Waiter first = null;
+        for (int i = waiters.size() - 1; i >= 0; i--) {
+            if (waiters.get(i).sequence <= synced) {
+                Waiter served = waiters.remove(i);
+                served.next = first;
+                first = served;
             }
         }
-        waiters.removeIf(waiter -> waiter.turn != Turn.WAIT);
-        return woken;
+        led = !waiters.isEmpty();
+        return new Round(first, waiters.size());
+    }
+
+    private synchronized void passLead() {
+        led = !waiters.isEmpty();
+        if (led) {
+            waiters.remove(0).wake(Turn.LEAD);
+        }
+    }
+
+    /** The caller's own commit is durable, and must not fail for want of a thread. */
+    private void callDeputy() {
+        try {
+            deputy.execute(this::leadWhileAnyWait);
+        } catch (RejectedExecutionException | OutOfMemoryError e) {
+            passLead();
+        }
+    }
+
+    private void leadWhileAnyWait() {
+        try {
+            Round round;
+            do {
+                round = lead();
+                release(round.firstServed());
+            } while (round.unserved() > 0);
+        } catch (IOException | RuntimeException | Error e) {
+            LOG.log(DEBUG, "A sync failed, as those who wait for it will now find", e);
+        }
+    }
+
+    private static void release(@Nullable Waiter served) {
+        if (served != null) {
+            served.wake(Turn.LEAVE);
+        }
     }
 }

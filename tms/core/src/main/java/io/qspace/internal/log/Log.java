@@ -1,5 +1,6 @@
 package io.qspace.internal.log;
 
+import io.qspace.internal.thread.OnCall;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Log implements Closeable {
     private final SegmentWriter writer;
     private final RecordReader reader;
 
+    private final OnCall deputy = new OnCall("qspace-sync");
     private final GroupCommit commits;
     private final LongAdder syncs = new LongAdder();
     private final LongAdder syncNanos = new LongAdder();
@@ -67,7 +69,7 @@ public final class Log implements Closeable {
         this.reader = segments.reader();
         this.end = end;
         this.written = end;
-        this.commits = new GroupCommit(end.sequence() - 1, this::writeAndSync);
+        this.commits = new GroupCommit(end.sequence() - 1, this::writeAndSync, deputy);
     }
 
     /** Starts a log in a directory that has none. {@link LogRecovery} opens one that exists. */
@@ -171,6 +173,7 @@ public final class Log implements Closeable {
             writing.unlock();
             syncing.unlock();
         }
+        deputy.close();
         segments.close();
         try (reader) {
             writer.close();
