@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class PowerCutTest {
     /** Every place that syncs, as the operation and the method that asks for it. */
     static final List<String> KINDS_OF_SYNC = List.of(
-            "SYNC in CheckpointFile.write",
+            "SYNC in CheckpointFile.writeTo",
             "SYNC in Log.writeAndSync",
             "SYNC in LogRecovery.reopen",
             "SYNC in SegmentWriter.write",

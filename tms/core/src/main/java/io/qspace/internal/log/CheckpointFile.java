@@ -12,7 +12,9 @@ import java.util.function.Consumer;
  */
 public final class CheckpointFile {
     public static final String NAME = "checkpoint";
-    private static final String NEXT = "checkpoint.next";
+    private static final String RESERVE = "checkpoint.next";
+    private static final String UNFINISHED = "checkpoint.tmp";
+    private static final int PLENTY_FACTOR = 4;
 
     /** Bounds the dirty pages that a commit's own sync could get stuck behind. */
     private static final int BYTES_BETWEEN_SYNCS = 4 << 20;
@@ -37,30 +39,37 @@ public final class CheckpointFile {
         return disk.describe(NAME);
     }
 
-    /** Sets room aside for checkpoints of this size, since a full disk cannot be reclaimed without one. The next is written
-     * over that room, and together with the present one there is enough for two, so one can always follow another.
+    /**
+     * Sets room aside for checkpoints of this size, since a full disk cannot be reclaimed without one. The next can be
+     * written over that room, and together with the present one there is enough for two, so one can always follow another.
      */
     public static void reserve(Disk disk, long bytes) throws IOException {
         try (DiskFile present = disk.openForReading(NAME);
-                DiskFile next = openNext(disk)) {
+                DiskFile reserve = openReserve(disk)) {
             long wanted = Math.max(bytes, 2 * bytes - present.length());
-            Segments.erase(next, Math.min(next.length(), wanted), wanted);
+            Segments.erase(reserve, Math.min(reserve.length(), wanted), wanted);
         }
     }
 
-    /** Replaces the checkpoint durably. */
-    public static void write(Disk disk, UUID space, long salt, Contents contents) throws IOException {
-        DiskFile file = openNext(disk);
-        try (FrameWriter frames = new FrameWriter(file, salt, FileHeader.BYTES)) {
-            new FileHeader(FileHeader.CHECKPOINT, space, 0, salt, 0).write(file);
-            Blocks blocks = new Blocks(frames);
-            contents.writeTo(blocks);
-            frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
-            frames.flush();
-            file.truncate(frames.offset());
-            file.sync();
+    /** Gives back the room that checkpoints of this size cannot need, once that is more than {@code slackBytes}. */
+    public static void trimReserve(Disk disk, long bytes, long slackBytes) throws IOException {
+        try (DiskFile reserve = openReserve(disk)) {
+            if (reserve.length() > 2 * bytes + slackBytes) {
+                reserve.truncate(2 * bytes);
+            }
         }
-        disk.rename(NEXT, NAME);
+    }
+
+    /** Replaces the checkpoint durably. The contents may be asked for twice. */
+    public static void write(Disk disk, UUID space, long salt, Contents contents) throws IOException {
+        FileHeader header = new FileHeader(FileHeader.CHECKPOINT, space, 0, salt, 0);
+        if (writeBesideReserve(disk, header, contents)) {
+            disk.rename(UNFINISHED, NAME);
+        } else {
+            disk.delete(UNFINISHED);
+            writeTo(openReserve(disk), header, contents);
+            disk.rename(RESERVE, NAME);
+        }
         disk.syncDirectory();
     }
 
@@ -90,8 +99,34 @@ public final class CheckpointFile {
         }
     }
 
-    private static DiskFile openNext(Disk disk) throws IOException {
-        return disk.list().contains(NEXT) ? disk.openForWriting(NEXT) : disk.create(NEXT);
+    /** Setting the room aside again costs many times what a checkpoint does, so it is spared while the disk has plenty. */
+    private static boolean writeBesideReserve(Disk disk, FileHeader header, Contents contents) {
+        try (DiskFile reserve = disk.openForReading(RESERVE)) {
+            if (disk.usableBytes() / PLENTY_FACTOR < reserve.length()) {
+                return false;
+            }
+            writeTo(disk.create(UNFINISHED), header, contents);
+            return true;
+        } catch (IOException e) {
+            // There is no reserve yet, or a quota leaves less room than the disk reports.
+            return false;
+        }
+    }
+
+    private static void writeTo(DiskFile file, FileHeader header, Contents contents) throws IOException {
+        try (FrameWriter frames = new FrameWriter(file, header.salt(), FileHeader.BYTES)) {
+            header.write(file);
+            Blocks blocks = new Blocks(frames);
+            contents.writeTo(blocks);
+            frames.add(Frame.SEAL, new byte[0], blocks.sequence, 0);
+            frames.flush();
+            file.truncate(frames.offset());
+            file.sync();
+        }
+    }
+
+    private static DiskFile openReserve(Disk disk) throws IOException {
+        return disk.list().contains(RESERVE) ? disk.openForWriting(RESERVE) : disk.create(RESERVE);
     }
 
     private static final class Blocks implements BlockSink {

@@ -27,6 +27,7 @@ final class Room {
     private final Disk disk;
     private final Headroom headroom;
     private final SpaceState state;
+    private final long segmentBytes;
     private final long checkpointMarginBytes;
     private final AtomicBoolean refusing = new AtomicBoolean();
 
@@ -40,6 +41,7 @@ final class Room {
         this.disk = storage.environment().disk();
         this.headroom = storage.log().headroom();
         this.state = storage.state();
+        this.segmentBytes = storage.environment().segmentBytes();
         this.checkpointMarginBytes =
                 Math.min(CHECKPOINT_MARGIN_BYTES, storage.segments().smallestBytes());
     }
@@ -86,6 +88,7 @@ final class Room {
             headroom.replenish(guard.call(this::reserveBytes));
             CheckpointFile.reserve(disk, checkpointBytes);
             reservedForCheckpoint = checkpointBytes;
+            CheckpointFile.trimReserve(disk, checkpointBytes, segmentBytes);
         } catch (IOException e) {
             return false;
         }

@@ -17,8 +17,11 @@ import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +128,50 @@ class FullDiskTest {
         }
 
         assertThat(space.available("OTHER")).containsExactly("request");
+    }
+
+    @Test
+    void whileTheDiskHasPlentyACheckpointSparesTheRoomSetAsideForIt() throws IOException {
+        space.put("Q", "a");
+        space.engine().reclaim();
+        List<String> touched = new ArrayList<>();
+        space.disk().observe(operation -> touched.add(operation.name()));
+
+        space.engine().checkpoint();
+        space.engine().reclaim();
+
+        assertThat(touched).contains("checkpoint.tmp").doesNotContain("checkpoint.next");
+    }
+
+    @Test
+    void aCheckpointThatFindsLessRoomThanTheDiskReportedUsesWhatWasSetAside() throws IOException {
+        space.put("Q", "a");
+        space.engine().reclaim();
+        byte[] before = space.disk().contents("checkpoint");
+        space.disk().observe(operation -> {
+            if (operation.name().equals("checkpoint.tmp")) {
+                space.disk().setCapacity(0);
+            }
+        });
+
+        space.engine().checkpoint();
+
+        assertThat(space.disk().contents("checkpoint")).isNotEqualTo(before);
+        assertThat(space.disk().list()).doesNotContain("checkpoint.tmp");
+        space.losePowerAndRestart();
+        assertThat(space.available("Q")).containsExactly("a");
+    }
+
+    @Test
+    void theRoomForCheckpointsShrinksWithTheBacklog() throws IOException {
+        IntStream.range(0, 2000).forEach(i -> space.put("Q", "a"));
+        space.engine().reclaim();
+        int deep = space.disk().contents("checkpoint.next").length;
+
+        IntStream.range(0, 2000).forEach(i -> space.get("Q"));
+        space.engine().reclaim();
+
+        assertThat(space.disk().contents("checkpoint.next").length).isLessThan(deep / 2);
     }
 
     @Test
