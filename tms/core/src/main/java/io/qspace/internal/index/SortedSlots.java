@@ -106,11 +106,13 @@ public final class SortedSlots {
     }
 
     private void append(int slot) {
-        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).size == CHUNK_SLOTS) {
-            chunks.add(new Chunk());
+        if (chunks.isEmpty()) {
+            chunks.add(new Chunk(new int[4], 0));
+        } else if (chunks.get(chunks.size() - 1).size == CHUNK_SLOTS) {
+            // A set that has filled one chunk will probably fill the next.
+            chunks.add(new Chunk(new int[CHUNK_SLOTS], 0));
         }
-        Chunk last = chunks.get(chunks.size() - 1);
-        last.insert(last.size, slot);
+        chunks.get(chunks.size() - 1).append(slot);
     }
 
     private void insert(int slot) {
@@ -158,8 +160,13 @@ public final class SortedSlots {
     }
 
     private static final class Chunk {
-        int[] slots = new int[4];
+        int[] slots;
         int size;
+
+        Chunk(int[] slots, int size) {
+            this.slots = slots;
+            this.size = size;
+        }
 
         int last() {
             return slots[size - 1];
@@ -169,13 +176,17 @@ public final class SortedSlots {
             return lowestWhere(size, index -> test.test(slots[index]));
         }
 
-        void insert(int at, int slot) {
+        void append(int slot) {
             if (size == slots.length) {
                 slots = Arrays.copyOf(slots, Math.min(CHUNK_SLOTS, size + Math.max(4, size / 4)));
             }
-            System.arraycopy(slots, at, slots, at + 1, size - at);
+            slots[size++] = slot;
+        }
+
+        void insert(int at, int slot) {
+            append(slot);
+            System.arraycopy(slots, at, slots, at + 1, size - 1 - at);
             slots[at] = slot;
-            size++;
         }
 
         void remove(int at) {
@@ -184,9 +195,7 @@ public final class SortedSlots {
         }
 
         Chunk splitOffUpperHalf() {
-            Chunk upper = new Chunk();
-            upper.slots = Arrays.copyOfRange(slots, size / 2, size);
-            upper.size = upper.slots.length;
+            Chunk upper = new Chunk(Arrays.copyOfRange(slots, size / 2, size), size - size / 2);
             size /= 2;
             slots = Arrays.copyOf(slots, size);
             return upper;

@@ -64,6 +64,10 @@ public final class Fields {
         return (int) value;
     }
 
+    public boolean hasBytes(int tag) {
+        return find(tag * 2L + 1, 0) != ABSENT;
+    }
+
     public boolean flag(int tag) {
         return number(tag) != 0;
     }

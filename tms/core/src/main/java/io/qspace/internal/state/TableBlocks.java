@@ -5,7 +5,6 @@ import io.qspace.internal.index.LongColumn;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import io.qspace.internal.record.Series;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 
@@ -27,9 +26,12 @@ final class TableBlocks {
     }
 
     static void loadBodies(Fields in, Bodies bodies) {
-        long[][] columns = columns(in, 3);
-        for (int row = 0; row < columns[0].length; row++) {
-            bodies.place(new Bodies.Stored(columns[0][row], columns[1][row], (int) columns[2][row]));
+        Columns columns = new Columns(in);
+        long[] numbers = columns.next();
+        long[] locations = columns.next();
+        long[] sizes = columns.next();
+        for (int row = 0; row < columns.rows; row++) {
+            bodies.place(new Bodies.Stored(numbers[row], locations[row], (int) sizes[row]));
         }
     }
 
@@ -58,37 +60,33 @@ final class TableBlocks {
     static void loadEntries(Fields in, SpaceState state) {
         Entries entries = state.entries();
         EntryRows rows = entries.rows;
-        long[][] columns = columns(in, 16);
-        int[] slots = new int[columns[0].length];
-        QueueState queue = null;
-        for (int row = 0; row < slots.length; row++) {
-            queue = queue != null && queue.id() == columns[1][row] ? queue : state.queue(columns[1][row]);
-            slots[row] = entries.addBlank(columns[0][row], queue);
-            rows.label.set(slots[row], columns[2][row]);
-            rows.flags.set(slots[row], (int) columns[3][row] & STORED_FLAGS);
-        }
-        int next = 4;
+        Columns columns = new Columns(in);
+        int[] slots = addBlanks(columns.next(), columns.next(), state);
+        columns.pourNext(slots, rows.label::set);
+        columns.pourNext(slots, (slot, flags) -> rows.flags.set(slot, (int) flags & STORED_FLAGS));
         for (IntColumn column : List.of(rows.copy, rows.correlation, rows.group, rows.failed, rows.excused)) {
-            fill(slots, columns[next++], (slot, value) -> column.set(slot, (int) value));
+            columns.pourNext(slots, (slot, value) -> column.set(slot, (int) value));
         }
         for (LongColumn column : List.of(
                 rows.availableAt, rows.expiresAt, rows.note, rows.major, rows.minor, rows.nudge, rows.awaitedOn)) {
-            fill(slots, columns[next++], column::set);
+            columns.pourNext(slots, column::set);
         }
+        restore(slots, entries);
+    }
+
+    private static int[] addBlanks(long[] bodies, long[] queues, SpaceState state) {
+        int[] slots = new int[bodies.length];
+        QueueState queue = null;
+        for (int row = 0; row < slots.length; row++) {
+            queue = queue != null && queue.id() == queues[row] ? queue : state.queue(queues[row]);
+            slots[row] = state.entries().addBlank(bodies[row], queue);
+        }
+        return slots;
+    }
+
+    private static void restore(int[] slots, Entries entries) {
         for (int slot : slots) {
             entries.restore(slot);
-        }
-    }
-
-    private interface Setter {
-        void set(int slot, long value);
-    }
-
-    private static void fill(int[] slots, long[] values, Setter column) {
-        for (int row = 0; row < slots.length; row++) {
-            if (values[row] != 0) {
-                column.set(slots[row], values[row]);
-            }
         }
     }
 
@@ -100,13 +98,36 @@ final class TableBlocks {
         return out.finish();
     }
 
-    private static long[][] columns(Fields in, int count) {
-        int rows = in.integer(COUNT);
-        if (rows < 0 || rows > MAX_ROWS) {
-            throw new IllegalArgumentException("a block has " + rows + " rows");
+    private interface Setter {
+        void set(int slot, long value);
+    }
+
+    /** Reads a block's columns in the order of their tags. */
+    private static final class Columns {
+        final int rows;
+        private final Fields block;
+        private int tag = COUNT;
+
+        Columns(Fields block) {
+            this.block = block;
+            rows = block.integer(COUNT);
+            if (rows < 0 || rows > MAX_ROWS) {
+                throw new IllegalArgumentException("a block has " + rows + " rows");
+            }
         }
-        long[][] columns = new long[count][];
-        Arrays.setAll(columns, i -> Series.read(in, COUNT + 1 + i, rows));
-        return columns;
+
+        long[] next() {
+            return Series.read(block, ++tag, rows);
+        }
+
+        /** Most columns are all zeros, as a new row is already. */
+        void pourNext(int[] slots, Setter column) {
+            if (block.hasBytes(++tag)) {
+                long[] values = Series.read(block, tag, rows);
+                for (int row = 0; row < rows; row++) {
+                    column.set(slots[row], values[row]);
+                }
+            }
+        }
     }
 }
