@@ -157,24 +157,11 @@ public final class Benchmark {
     }
 
     private void backlog() throws IOException {
-        double[] qspace = restartWithBacklog(QSPACE);
-        double[] artemis = restartWithBacklog(ARTEMIS);
-        add(Result.cost("1,000,000 queued, killed: first receive", " s", qspace[0], ARTEMIS, artemis[0], 0.5));
-        add(Result.cost("1,000,000 queued, killed: retained heap", " MiB", qspace[1], ARTEMIS, artemis[1], 1));
-    }
-
-    private double[] restartWithBacklog(String provider) throws IOException {
-        Path directory = run.resolve("backlog-" + provider);
-        try (Jvm killed = new Jvm(provider, directory, "2g")) {
-            killed.ask("startForBacklog");
-            killed.ask("fill 1000000");
-        }
-        try (Jvm restarted = new Jvm(provider, directory, "2g")) {
-            double[] figures = restarted.ask("restart 1000000");
-            restarted.ask("drain");
-            return figures;
-        } finally {
-            PathUtils.deleteDirectory(directory);
+        try (KilledBacklog qspace = new KilledBacklog(QSPACE, run);
+                KilledBacklog artemis = new KilledBacklog(ARTEMIS, run)) {
+            double[][] costs = medians(List.of(qspace::restart, artemis::restart), ROUNDS);
+            add(Result.cost("1,000,000 queued, killed: first receive", " s", costs[0][0], ARTEMIS, costs[1][0], 0.5));
+            add(Result.cost("1,000,000 queued, killed: retained heap", " MiB", costs[0][1], ARTEMIS, costs[1][1], 1));
         }
     }
 
@@ -191,14 +178,14 @@ public final class Benchmark {
         }
     }
 
-    private void scale() throws IOException {
+    private void scale() throws IOException, InterruptedException {
         int depth = Integer.getInteger("benchmark.depth", 10_000_000);
         for (Scale.Backlog backlog : Scale.Backlog.values()) {
             Path directory = run.resolve("scale-" + backlog);
             String name =
                     String.format(Locale.ROOT, "%,d %s", depth, backlog.name().toLowerCase(Locale.ROOT));
-            double[] costs = alone(directory, backlog + " " + depth);
-            add(Result.cost("Enqueue and dequeue, " + name, " \u00b5s", costs[1], "At 10,000", costs[0], 1.5));
+            DepthCost cost = DepthCost.measure(directory, backlog, depth);
+            add(Result.cost("Enqueue and dequeue, " + name, " \u00b5s", cost.deep(), "At 10,000", cost.shallow(), 1.5));
             if (backlog == Scale.Backlog.READY) {
                 double[] restart = alone(directory, "reopen");
                 if (restart[2] != depth) {

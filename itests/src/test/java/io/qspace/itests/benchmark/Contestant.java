@@ -20,6 +20,7 @@ public final class Contestant {
     private final Path directory;
     private Workloads workloads;
     private Ledger backlog;
+    private Scale scale;
 
     private Contestant(String name, Path directory) {
         this.name = name;
@@ -62,7 +63,10 @@ public final class Contestant {
             case "fill" -> new double[] {workloads.fill("DEEP", numbers[0], false)};
             case "restart" -> restart(numbers[0]);
             case "drain" -> new double[] {workloads.drain("DEEP", backlog)};
-            default -> new Scale(directory).obey(command, numbers);
+            default -> {
+                scale = scale == null ? new Scale(directory) : scale;
+                yield scale.obey(command, numbers);
+            }
         };
     }
 

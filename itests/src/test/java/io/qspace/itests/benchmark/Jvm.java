@@ -56,6 +56,15 @@ final class Jvm implements AutoCloseable {
         throw new IllegalStateException("'" + command + "' failed; see " + log);
     }
 
+    /** Stops the JVM in its tracks, so that its background work does not run in another's turn. */
+    void freeze() throws IOException, InterruptedException {
+        signal("STOP");
+    }
+
+    void thaw() throws IOException, InterruptedException {
+        signal("CONT");
+    }
+
     /** Lets the JVM end by itself, so that its launcher can finish its report. */
     void finish() throws IOException, InterruptedException {
         commands.close();
@@ -66,5 +75,14 @@ final class Jvm implements AutoCloseable {
     public void close() {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly().onExit().join();
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        if (new ProcessBuilder("sh", "-c", "kill -s %s %d".formatted(name, process.pid()))
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw new IllegalStateException("The JVM has gone; see " + log);
+        }
     }
 }

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** QSpace alone, through its native API: what depth, idleness and housekeeping cost. Each command gets its own JVM. */
+/** QSpace alone, through its native API: what depth, idleness and housekeeping cost. */
 final class Scale {
     static final int SHALLOW = 10_000;
 
@@ -32,44 +32,49 @@ final class Scale {
     }
 
     private static final int BATCH = 100;
+    private static final int WARM_UP_BATCHES = 10_000;
     private static final int TRANSACTION = 50_000;
     private static final Envelope SMALL = Envelope.bytes(new byte[16]);
 
     private final Path directory;
+    private final long opened = System.nanoTime();
+
+    /** Never closed, since the JVM is to be killed. */
+    private final QueueSpace space;
+
+    private final Queues queues;
 
     Scale(Path directory) {
         this.directory = directory;
+        this.space = QueueSpaceClient.open("qspace:file:" + directory + "?autoCreate=true");
+        this.queues = space.connect();
     }
 
-    /** The space is left open, since the JVM is about to be killed. */
     double[] obey(String command, int[] numbers) throws Exception {
-        long start = System.nanoTime();
-        QueueSpace space = QueueSpaceClient.open("qspace:file:" + directory + "?autoCreate=true");
         return switch (command) {
             case "reopen" -> {
-                Queues queues = space.connect();
                 take(queues);
                 yield new double[] {
-                    (System.nanoTime() - start) / 1e9, Contestant.retainedMebibytes(), queues.depth("Q") + 1
+                    (System.nanoTime() - opened) / 1e9, Contestant.retainedMebibytes(), queues.depth("Q") + 1
                 };
             }
-            case "idle" -> idleCost(space, numbers[0], numbers[1], numbers[2]);
-            case "stalls" -> stalls(space, numbers[0], numbers[1]);
-            default -> costAtDepth(space, Backlog.valueOf(command), numbers[0]);
+            case "idle" -> idleCost(numbers[0], numbers[1], numbers[2]);
+            case "stalls" -> stalls(numbers[0], numbers[1]);
+            case "shallow" -> {
+                fill(SMALL, SHALLOW);
+                yield new double[] {microsPerMessage(WARM_UP_BATCHES)};
+            }
+            case "cost" -> new double[] {microsPerMessage(numbers[0]), queues.depth("Q")};
+            default -> deepen(Backlog.valueOf(command), numbers[0]);
         };
     }
 
-    /** Returns the microseconds for an enqueue and a dequeue on a shallow queue, and then on a deep one. */
-    private static double[] costAtDepth(QueueSpace space, Backlog backlog, int depth) {
-        Queues queues = space.connect();
-        fill(queues, SMALL, SHALLOW);
-        microsPerMessage(queues);
-        double shallow = microsPerMessage(queues);
+    private double[] deepen(Backlog backlog, int depth) {
         int extra = depth - SHALLOW;
         switch (backlog) {
-            case READY, HELD -> fill(queues, SMALL, extra);
-            case DELAYED -> fill(queues, SMALL.availableAfter(Duration.ofDays(1)), extra);
-            case EXPIRED -> expireTogether(queues, extra);
+            case READY, HELD -> fill(SMALL, extra);
+            case DELAYED -> fill(SMALL.availableAfter(Duration.ofDays(1)), extra);
+            case EXPIRED -> expireTogether(extra);
         }
         for (int held = 0; backlog == Backlog.HELD && held < extra; held += TRANSACTION) {
             // The space knows an open connection, so it need not be kept here.
@@ -77,22 +82,21 @@ final class Scale {
             holder.begin();
             IntStream.range(held, Math.min(held + TRANSACTION, extra)).forEach(i -> take(holder));
         }
-        return new double[] {shallow, microsPerMessage(queues), Contestant.retainedMebibytes()};
+        return new double[0];
     }
 
     /** Returns as they expire, so that what follows runs while the space removes them. */
-    private static void expireTogether(Queues queues, int count) {
+    private void expireTogether(int count) {
         Instant expiry = Instant.now().plusMillis(5_000 + count / 200);
-        fill(queues, SMALL.expiresAt(expiry), count);
+        fill(SMALL.expiresAt(expiry), count);
         if (Instant.now().isAfter(expiry)) {
             throw new IllegalStateException("The messages began to expire before all were enqueued");
         }
         queues.dequeue("NEVER", Duration.between(Instant.now(), expiry));
     }
 
-    /** In batches, or the time of a sync would hide everything else. */
-    private static double microsPerMessage(Queues queues) {
-        int batches = 5_000;
+    /** Returns the cost of an enqueue and a dequeue. In batches, or the time of a sync would hide everything else. */
+    private double microsPerMessage(int batches) {
         long start = System.nanoTime();
         for (int batch = 0; batch < batches; batch++) {
             queues.begin();
@@ -106,9 +110,7 @@ final class Scale {
     }
 
     /** Returns the process's use of one core, in percent: with an empty space, and with idle queues and consumers. */
-    private static double[] idleCost(QueueSpace space, int queueCount, int consumers, int seconds)
-            throws InterruptedException {
-        Queues queues = space.connect();
+    private double[] idleCost(int queueCount, int consumers, int seconds) throws InterruptedException {
         double empty = idlePercent(seconds);
         IntStream.range(0, queueCount).forEach(i -> queues.define(QueueDefinition.named("Q" + i)));
         List<Thread> waiters = IntStream.range(0, consumers)
@@ -132,10 +134,9 @@ final class Scale {
     }
 
     /** Returns p50, p99, p99.9 and the worst of a durable move's microseconds, and how many checkpoints there were. */
-    private double[] stalls(QueueSpace space, int depth, int moves) throws IOException {
-        Queues queues = space.connect();
+    private double[] stalls(int depth, int moves) throws IOException {
         Envelope large = Envelope.bytes(new byte[1024]);
-        fill(queues, large, depth);
+        fill(large, depth);
         double[] micros = new double[moves];
         Set<Object> checkpoints = new HashSet<>();
         for (int i = 0; i < moves; i++) {
@@ -162,7 +163,7 @@ final class Scale {
         return queues.dequeue("Q").orElseThrow();
     }
 
-    private static void fill(Queues queues, Envelope envelope, int count) {
+    private void fill(Envelope envelope, int count) {
         for (int done = 0; done < count; done += 1000) {
             queues.begin();
             IntStream.range(done, Math.min(done + 1000, count)).forEach(i -> queues.enqueue("Q", envelope));
