@@ -75,7 +75,8 @@ final class Transfers {
 
     private Transfer transferOf(Cargo cargo, String channel, SpaceSession peer) {
         Consignor consignor = Consignor.ofArrival(engine, cargo.transit());
-        if (ClusterQueues.isBulletin(cargo, channel, engine.state.definitions())) {
+        // News needs no right of its own, but a peer that may no longer connect is not heard.
+        if (ClusterQueues.isBulletin(cargo, channel, engine.state.definitions()) && peer.isUsable()) {
             return new Transfer(cargo.message(), consignor.bulletin(cargo), Optional.empty());
         }
         try {

@@ -55,6 +55,24 @@ class TrustTest extends Nodes {
         f.awaitMembers("A", "F", "USER");
     }
 
+    @Test
+    void aMemberThatLosesItsRightToConnectIsNotHeardOverItsOpenLink() {
+        Node f = secured("F", "right password");
+        f.mqsc("ALTER QMGR REPOS(C)");
+        f.join("C");
+        Node a = secured("A", "right password").join("C", f);
+        a.mqsc("DEFINE QLOCAL(Q) CLUSTER(C)");
+        f.awaitHosts("Q", "A");
+
+        f.mqsc("SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('member') AUTHRMV(CONNECT)");
+        a.mqsc("DEFINE QLOCAL(LURE) CLUSTER(C)");
+
+        eventually(() -> assertThat(a.mqsc("DISPLAY CHSTATUS(C.F)")).contains("CONNECT"));
+        assertThat(f.hostsOf("LURE")).isEmpty();
+        f.mqsc("SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('member') AUTHADD(CONNECT)");
+        f.awaitHosts("LURE", "A");
+    }
+
     private Node secured(String name, String password) {
         Node node = node(name);
         node.mqsc("""
