@@ -1,10 +1,13 @@
 package io.qspace.internal.wire;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -74,8 +77,20 @@ public final class LoopPool {
         this.size = size;
     }
 
-    /** Makes a channel, and seats it on the loop that has fewest. */
-    public synchronized Seat seat(Supplier<Channel> channels) {
+    /**
+     * Makes a channel, and seats it on the loop that has fewest.
+     *
+     * @throws IOException if there is no socket or selector to be had, which may pass
+     */
+    public Seat seat(Supplier<Channel> channels) throws IOException {
+        try {
+            return newSeat(channels);
+        } catch (ChannelException e) {
+            throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+        }
+    }
+
+    private synchronized Seat newSeat(Supplier<Channel> channels) {
         // An Error can end a loop before its time.
         members.removeIf(member -> member.loop.isEnding());
         if (members.size() < size) {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.netty.channel.ChannelException;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ class LoopPoolTest {
     }
 
     @Test
-    void aLoopThatIsStoppedAmidATaskClosesItsLastChannel() {
+    void aLoopThatIsStoppedAmidATaskClosesItsLastChannel() throws IOException {
         LoopPool.Seat last = seat(new LoopPool("one-loop", 1));
 
         last.channel().eventLoop().submit(last::vacate).syncUninterruptibly();
@@ -73,7 +74,7 @@ class LoopPoolTest {
 
     /** An unused loop has no thread yet, but its selector has file descriptors. */
     @Test
-    void aSocketThatCannotBeMadeLeavesNoLoopBehind() {
+    void aSocketThatCannotBeMadeLeavesNoLoopBehind() throws IOException {
         var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         seat(new LoopPool("loads-netty", 1));
         long before = system.getOpenFileDescriptorCount();
@@ -102,13 +103,14 @@ class LoopPoolTest {
     }
 
     private static void failToSeat(LoopPool pool) {
-        assertThatExceptionOfType(ChannelException.class)
+        assertThatExceptionOfType(IOException.class)
                 .isThrownBy(() -> pool.seat(() -> {
-                    throw new ChannelException("Too many open files");
-                }));
+                    throw new ChannelException("Failed to open a socket.", new IOException("Too many open files"));
+                }))
+                .withMessage("Too many open files");
     }
 
-    private LoopPool.Seat seat(LoopPool pool) {
+    private LoopPool.Seat seat(LoopPool pool) throws IOException {
         LoopPool.Seat seat = pool.seat(NioSocketChannel::new);
         seat.register();
         seats.add(seat);
