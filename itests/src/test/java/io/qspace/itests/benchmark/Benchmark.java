@@ -186,6 +186,10 @@ public final class Benchmark {
                     String.format(Locale.ROOT, "%,d %s", depth, backlog.name().toLowerCase(Locale.ROOT));
             DepthCost cost = DepthCost.measure(directory, backlog, depth);
             add(Result.cost("Enqueue and dequeue, " + name, " \u00b5s", cost.deep(), "At 10,000", cost.shallow(), 1.5));
+            if (backlog == Scale.Backlog.EXPIRED) {
+                note("Of %s, %s were still to be removed at the end."
+                        .formatted(name, Result.format(cost.lastDepth() - Scale.SHALLOW)));
+            }
             if (backlog == Scale.Backlog.READY) {
                 double[] restart = alone(directory, "reopen");
                 if (restart[2] != depth) {

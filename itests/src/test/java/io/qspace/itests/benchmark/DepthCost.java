@@ -2,14 +2,17 @@ package io.qspace.itests.benchmark;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.DoubleSummaryStatistics;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * The microseconds for an enqueue and a dequeue, in two JVMs that take turns. These are means, since a median would
- * leave out the checkpoints and collections that depth brings.
+ * The microseconds for an enqueue and a dequeue, in two JVMs that take turns until the deep one has made a checkpoint.
+ * These are means, since a median would leave out that checkpoint and the collections that depth brings.
  */
-record DepthCost(double shallow, double deep) {
-    private static final int TURNS = 10;
+record DepthCost(double shallow, double deep, double lastDepth) {
+    private static final int LEAST_TURNS = 10;
+    private static final int MOST_TURNS = 100;
     private static final String TURN = "cost 2000";
 
     /** Leaves the deep space in the directory, killed. */
@@ -22,17 +25,21 @@ record DepthCost(double shallow, double deep) {
             shallow.freeze();
             deep.ask("shallow");
             deep.ask(backlog + " " + depth);
-            double shallowSum = 0;
-            double deepSum = 0;
-            for (int turn = 0; turn < TURNS; turn++) {
-                double[] costAndDepth = takeTurn(deep);
-                if (costAndDepth[1] < depth / 4.0) {
-                    throw new IllegalStateException("The queue is no longer deep: " + costAndDepth[1]);
+            FileTime checkpointed = Scale.lastCheckpointIn(directory);
+            DoubleSummaryStatistics shallowCosts = new DoubleSummaryStatistics();
+            DoubleSummaryStatistics deepCosts = new DoubleSummaryStatistics();
+            double lastDepth = depth;
+            while (deepCosts.getCount() < LEAST_TURNS
+                    || Scale.lastCheckpointIn(directory).equals(checkpointed)) {
+                if (deepCosts.getCount() == MOST_TURNS) {
+                    throw new IllegalStateException("The deep space made no checkpoint");
                 }
-                deepSum += costAndDepth[0];
-                shallowSum += takeTurn(shallow)[0];
+                double[] costAndDepth = takeTurn(deep);
+                deepCosts.accept(costAndDepth[0]);
+                lastDepth = costAndDepth[1];
+                shallowCosts.accept(takeTurn(shallow)[0]);
             }
-            return new DepthCost(shallowSum / TURNS, deepSum / TURNS);
+            return new DepthCost(shallowCosts.getAverage(), deepCosts.getAverage(), lastDepth);
         } finally {
             PathUtils.deleteDirectory(other);
         }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -67,6 +68,10 @@ final class Scale {
             case "cost" -> new double[] {microsPerMessage(numbers[0]), queues.depth("Q")};
             default -> deepen(Backlog.valueOf(command), numbers[0]);
         };
+    }
+
+    static FileTime lastCheckpointIn(Path directory) throws IOException {
+        return Files.getLastModifiedTime(directory.resolve("checkpoint"));
     }
 
     private double[] deepen(Backlog backlog, int depth) {
@@ -146,7 +151,7 @@ final class Scale {
             queues.commit();
             micros[i] = (System.nanoTime() - start) / 1e3;
             if (i % 100 == 0) {
-                checkpoints.add(Files.getLastModifiedTime(directory.resolve("checkpoint")));
+                checkpoints.add(lastCheckpointIn(directory));
             }
         }
         if (checkpoints.size() < 2) {
