@@ -66,11 +66,16 @@ public final class CheckpointFile {
         if (writeBesideReserve(disk, header, contents)) {
             disk.rename(UNFINISHED, NAME);
         } else {
-            disk.delete(UNFINISHED);
+            deleteUnfinished(disk);
             writeTo(openReserve(disk), header, contents);
             disk.rename(RESERVE, NAME);
         }
         disk.syncDirectory();
+    }
+
+    /** Frees the room of a checkpoint that was cut short. */
+    public static void deleteUnfinished(Disk disk) throws IOException {
+        disk.delete(UNFINISHED);
     }
 
     /** Hands over every block. One that the consumer cannot make sense of is damage. */

@@ -98,7 +98,8 @@ final class Reclaimer {
                 .mapToLong(segments::capacityOf)
                 .sum();
         long worthwhileBytes = Math.max(segmentBytes, survey.checkpointBytes());
-        if (deadBytes >= (full ? 1 : worthwhileBytes) || bytesSinceCheckpoint(survey) >= 2 * worthwhileBytes) {
+        long longestReplayBytes = Math.max(2 * segmentBytes, survey.checkpointBytes());
+        if (deadBytes >= (full ? 1 : worthwhileBytes) || bytesSinceCheckpoint(survey) >= longestReplayBytes) {
             checkpoint();
             room.replenish();
         }

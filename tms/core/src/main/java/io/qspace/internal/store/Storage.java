@@ -5,6 +5,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.disk.Disk;
 import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Log;
+import io.qspace.internal.log.LogRecovery;
 import io.qspace.internal.log.Position;
 import io.qspace.internal.log.Segments;
 import io.qspace.internal.port.SpaceIdentity;
@@ -40,7 +41,9 @@ public record Storage(
                             .formatted(disk.describe(""), header.identity().name()));
         }
         Segments segments = environment.segmentsOf(header.identity().id());
-        Log log = loaded.replayAll(segments).reopen();
+        LogRecovery recovery = loaded.replayAll(segments);
+        CheckpointFile.deleteUnfinished(disk);
+        Log log = recovery.reopen();
         return new Storage(environment, header.identity(), loaded.state(), segments, log, header.replayFrom(), false);
     }
 

@@ -94,6 +94,41 @@ class DurabilityTest {
         assertThat(space.depth("OLD")).isEqualTo(15);
     }
 
+    @Test
+    void theThreadThatSyncsForACrowdEndsWithTheSpace() throws Exception {
+        List<Background<Receipt>> latecomers = new ArrayList<>();
+        List<Thread> syncers = new ArrayList<>();
+        space.disk().observe(operation -> {
+            if (operation.kind() == Kind.SYNC) {
+                syncers.add(Thread.currentThread());
+                while (latecomers.size() < 2) {
+                    latecomers.add(Background.blocked(() -> space.put("OLD", "late")));
+                }
+            }
+        });
+        space.put("Q", "first");
+        latecomers.forEach(Background::result);
+
+        space.engine().close();
+
+        assertThat(syncers.get(1).getName()).isEqualTo("qspace-sync");
+        assertThat(syncers.get(1).isAlive()).isFalse();
+    }
+
+    @Test
+    void aBacklogOfTinyMessagesIsCheckpointedAsItGrows() throws Exception {
+        byte[] earlier = {};
+        for (int i = 1; i <= 8000; i++) {
+            space.put("Q", "");
+            if (i % 100 == 0) {
+                space.engine().reclaim();
+            }
+            earlier = i == 1000 ? space.disk().contents("checkpoint") : earlier;
+        }
+
+        assertThat(space.disk().contents("checkpoint").length).isGreaterThan(2 * earlier.length);
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16})
     void aWriteDoesNotWaitForASyncAndLeavesNoHoleIfTheNextFails(long seed) {

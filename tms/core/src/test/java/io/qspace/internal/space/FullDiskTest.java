@@ -163,6 +163,15 @@ class FullDiskTest {
     }
 
     @Test
+    void aRestartFreesTheRoomOfACheckpointThatWasCutShort() {
+        space.disk().replace("checkpoint.tmp", new byte[1000]);
+
+        space.killAndRestart();
+
+        assertThat(space.disk().list()).doesNotContain("checkpoint.tmp");
+    }
+
+    @Test
     void theRoomForCheckpointsShrinksWithTheBacklog() throws IOException {
         IntStream.range(0, 2000).forEach(i -> space.put("Q", "a"));
         space.engine().reclaim();
