@@ -3,6 +3,7 @@ package io.qspace.internal.store;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.disk.Disk;
+import io.qspace.internal.log.CheckpointFile;
 import io.qspace.internal.log.Log;
 import io.qspace.internal.log.Position;
 import io.qspace.internal.log.Segments;
@@ -42,6 +43,7 @@ public final class ReplicaFiles {
         Header header = loaded.header();
         Segments segments = environment.segmentsOf(header.identity().id());
         segments.eraseFrom(header.replayFrom());
+        CheckpointFile.deleteUnfinished(environment.disk());
         Log log = loaded.replayAll(segments).reopen();
         return new Storage(environment, header.identity(), loaded.state(), segments, log, header.replayFrom(), true);
     }
