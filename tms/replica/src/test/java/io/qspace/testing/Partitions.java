@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,6 +32,7 @@ public final class Partitions implements AutoCloseable {
 
     private final List<Closeable> sockets = new CopyOnWriteArrayList<>();
     private final Set<String> isolated = new HashSet<>();
+    private final AtomicReference<String> doomed = new AtomicReference<>();
     private boolean closed;
 
     /** Returns a free port below those that the system gives to outgoing connections, so that it stays free. */
@@ -67,6 +69,15 @@ public final class Partitions implements AutoCloseable {
     /** Cuts a member off from the others. Its clients still reach it. */
     public synchronized void isolate(String member) {
         isolated.add(member);
+    }
+
+    /** Once a call with this text in it has been delivered, breaks its connection before any answer gets back. */
+    public void loseAnswerTo(String text) {
+        doomed.set(text);
+    }
+
+    public boolean hasLostThatAnswer() {
+        return doomed.get() == null;
     }
 
     public synchronized void heal() {
@@ -112,9 +123,24 @@ public final class Partitions implements AutoCloseable {
                     }
                 }
                 awaitPassage(ends);
+                String text = doomed.get();
+                if (text != null
+                        && new String(bytes, 0, count, ISO_8859_1).contains(text)
+                        && doomed.compareAndSet(text, null)) {
+                    deliverUnanswered(from, to, bytes, count);
+                    return;
+                }
                 to.getOutputStream().write(bytes, 0, count);
             }
         }
+    }
+
+    /** Every pump waits for this monitor, so nothing passes while the member stores what it was sent. */
+    private synchronized void deliverUnanswered(Socket from, Socket to, byte[] bytes, int count)
+            throws IOException, InterruptedException {
+        to.getOutputStream().write(bytes, 0, count);
+        Thread.sleep(200);
+        from.close();
     }
 
     private synchronized void awaitPassage(Set<String> ends) throws InterruptedException {

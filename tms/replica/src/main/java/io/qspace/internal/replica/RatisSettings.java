@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.client.RaftClient;
 import org.apache.ratis.client.RaftClientConfigKeys;
 import org.apache.ratis.conf.Parameters;
@@ -47,6 +48,7 @@ final class RatisSettings {
         // Ratis ends the JVM when it cannot listen.
         ExitUtils.disableSystemExit();
         RaftProperties properties = properties();
+        RaftConfigKeys.Rpc.setType(properties, new GrpcWithResending());
         RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
         GrpcConfigKeys.Server.setHost(properties, settings.listening().host());
         GrpcConfigKeys.Server.setPort(properties, settings.listening().port());

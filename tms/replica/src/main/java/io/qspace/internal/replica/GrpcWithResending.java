@@ -1,0 +1,57 @@
+package io.qspace.internal.replica;
+
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.grpc.GrpcFactory;
+import org.apache.ratis.grpc.server.GrpcLogAppender;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.rpc.RpcFactory;
+import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.server.raftlog.RaftLogIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ratis's gRPC transport, with a leader that sends its last entry again if the acknowledgement was lost.
+ *
+ * <p>Ratis 3.3 learns what a follower has only from the answer to an entry, and not to a heartbeat, so it leaves such a
+ * loss for the next entry to make good. Here the next waits until this one is committed, which would then be never.
+ */
+final class GrpcWithResending implements RpcType {
+    /** Ratis makes an instance from this. */
+    @Override
+    public String name() {
+        return GrpcWithResending.class.getName();
+    }
+
+    @Override
+    public RpcFactory newFactory(Parameters parameters) {
+        return new GrpcFactory(parameters) {
+            @Override
+            public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
+                return new Appender(server, state, follower);
+            }
+        };
+    }
+
+    private static final class Appender extends GrpcLogAppender {
+        Appender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
+            super(server, state, follower);
+        }
+
+        /** Called at least once for each heartbeat, under the lock that guards the follower's next index. */
+        @Override
+        public @Nullable AppendEntriesRequestProto newAppendEntriesRequest(long callId, boolean heartbeat)
+                throws RaftLogIOException {
+            long last = getRaftLog().getNextIndex() - 1;
+            boolean sent = getFollower().getNextIndex() > last;
+            boolean unanswered = !hasPendingDataRequests() && getFollower().getMatchIndex() < last;
+            if (sent && unanswered && getRaftLog().getLastCommittedIndex() < last) {
+                getFollower().setNextIndex(last);
+            }
+            return super.newAppendEntriesRequest(callId, heartbeat);
+        }
+    }
+}
