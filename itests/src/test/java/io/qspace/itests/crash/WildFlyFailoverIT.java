@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** WildFly on a replicated space. Only its URL differs from that of a server with a space of its own. */
@@ -23,6 +24,7 @@ class WildFlyFailoverIT {
             IntStream.range(0, 60).mapToObj(i -> "job" + i).toList();
 
     @Test
+    @Tag("matrix")
     void anMdbCarriesOnWhenTheLeaderIsKilledAmidItsTransactions() throws Exception {
         Path run = Build.freshRun("wildfly-failover-space");
         try (var replicas = new Replicas(run, Build.PROGRAM.toString(), Replicas.SMALL, Optional.empty());

@@ -9,6 +9,7 @@ import io.qspace.itests.harness.ChildProcess;
 import io.qspace.itests.harness.WildFly;
 import io.qspace.ra.QSpaceResourceAdapter;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WildFlyUnloadIT {
@@ -17,6 +18,7 @@ class WildFlyUnloadIT {
     private static final List<String> JOBS = List.of("forwarded", "heard");
 
     @Test
+    @Tag("matrix")
     void redeployingLeavesNoThreadOrClassLoaderBehind() throws Exception {
         try (Site site = new Site("wildfly-unload", WildFly::install)) {
             site.table.create(JOBS);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ class ReplicaIT {
     Path temp;
 
     @Test
+    @Tag("soak")
     void aMemberCatchesUpWithABacklogLargerThanItsHeapWhileTheSpaceServes() throws Exception {
         Shell shell = new Shell(temp);
         try (Replicas replicas =
