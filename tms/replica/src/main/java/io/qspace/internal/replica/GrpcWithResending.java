@@ -1,5 +1,6 @@
 package io.qspace.internal.replica;
 
+import java.util.concurrent.TimeUnit;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcFactory;
 import org.apache.ratis.grpc.server.GrpcLogAppender;
@@ -37,21 +38,40 @@ final class GrpcWithResending implements RpcType {
     }
 
     private static final class Appender extends GrpcLogAppender {
+        private static final long NONE = -1;
+
+        /** An answer that is being handled looks lost for a moment, and moves the next index without the lock. */
+        private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+        private long suspect = NONE;
+        private long suspectedNanos;
+
         Appender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
             super(server, state, follower);
         }
 
-        /** Called at least once for each heartbeat, under the lock that guards the follower's next index. */
+        /** Called by the appender's thread, at least once for each heartbeat. */
         @Override
         public @Nullable AppendEntriesRequestProto newAppendEntriesRequest(long callId, boolean heartbeat)
                 throws RaftLogIOException {
             long last = getRaftLog().getNextIndex() - 1;
-            boolean sent = getFollower().getNextIndex() > last;
-            boolean unanswered = !hasPendingDataRequests() && getFollower().getMatchIndex() < last;
-            if (sent && unanswered && getRaftLog().getLastCommittedIndex() < last) {
+            if (!isUnacknowledged(last)) {
+                suspect = NONE;
+            } else if (suspect != last) {
+                suspect = last;
+                suspectedNanos = System.nanoTime();
+            } else if (System.nanoTime() - suspectedNanos > PATIENCE_NANOS) {
+                suspect = NONE;
                 getFollower().setNextIndex(last);
             }
             return super.newAppendEntriesRequest(callId, heartbeat);
+        }
+
+        private boolean isUnacknowledged(long last) {
+            return getFollower().getNextIndex() > last
+                    && !hasPendingDataRequests()
+                    && getFollower().getMatchIndex() < last
+                    && getRaftLog().getLastCommittedIndex() < last;
         }
     }
 }
