@@ -15,10 +15,14 @@ import org.apache.ratis.server.raftlog.RaftLogIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ratis's gRPC transport, with a leader that sends its last entry again if the acknowledgement was lost.
+ * Ratis's gRPC transport, with a leader that goes back to its last entry when it has lost track of a follower. The
+ * follower then acknowledges that, or says where its log ends. Ratis 3.3 loses track in two ways.
  *
- * <p>Ratis 3.3 learns what a follower has only from the answer to an entry, and not to a heartbeat, so it leaves such a
- * loss for the next entry to make good. Here the next waits until this one is committed, which would then be never.
+ * <p>It learns what a follower has only from the answer to an entry, and not to a heartbeat, so it leaves a lost answer
+ * for the next entry to make good. Here the next waits until this one is committed, which would then be never.
+ *
+ * <p>An appender that it restarts after a failure begins at index zero. It then tells the follower for ever to fetch a
+ * snapshot, which that may have no use for.
  */
 final class GrpcWithResending implements RpcType {
     /** Ratis makes an instance from this. */
@@ -55,10 +59,11 @@ final class GrpcWithResending implements RpcType {
         public @Nullable AppendEntriesRequestProto newAppendEntriesRequest(long callId, boolean heartbeat)
                 throws RaftLogIOException {
             long last = getRaftLog().getNextIndex() - 1;
-            if (!isUnacknowledged(last)) {
+            long next = getFollower().getNextIndex();
+            if (!isUnacknowledged(last) && next >= getRaftLog().getStartIndex()) {
                 suspect = NONE;
-            } else if (suspect != last) {
-                suspect = last;
+            } else if (suspect != next) {
+                suspect = next;
                 suspectedNanos = System.nanoTime();
             } else if (System.nanoTime() - suspectedNanos > PATIENCE_NANOS) {
                 suspect = NONE;

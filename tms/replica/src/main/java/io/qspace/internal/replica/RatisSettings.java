@@ -96,6 +96,8 @@ final class RatisSettings {
         Log.setLogMetadataEnabled(properties, false);
         // Ratis would neither sync a snapshot that it installs nor let go of its chunks for 24 seconds.
         Log.Appender.setInstallSnapshotEnabled(properties, false);
+        // It would hand each entry to two more threads, and on two cores start a new thread for it.
+        Log.setAppendEntriesComposeEnabled(properties, false);
         Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
         Log.Appender.setRetryPolicy(properties, "1ms,5, 200ms," + Integer.MAX_VALUE / 2);
     }
