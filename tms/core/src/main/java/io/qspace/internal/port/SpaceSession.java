@@ -68,6 +68,11 @@ public interface SpaceSession extends AutoCloseable {
         throw new UnsupportedOperationException("Channels run only in their space's process");
     }
 
+    /** Returns what a server takes a remote caller's early sends with. Only in the space's own process. */
+    default SendsAhead sendsAhead() {
+        throw new UnsupportedOperationException("A remote session sends ahead by itself");
+    }
+
     /** Begins a local transaction. */
     UnitId begin();
 

@@ -16,6 +16,12 @@ public final class MessageIds {
                 .array());
     }
 
+    /** Returns the id with the next number. */
+    public static MessageId after(MessageId id) {
+        return MessageId.of(
+                ByteBuffer.wrap(id.toBytes()).putLong(16, numberIn(id) + 1).array());
+    }
+
     public static long numberIn(MessageId id) {
         return ByteBuffer.wrap(id.toBytes()).getLong(16);
     }

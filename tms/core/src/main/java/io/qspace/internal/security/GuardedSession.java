@@ -14,6 +14,7 @@ import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.UnitId;
@@ -93,6 +94,11 @@ final class GuardedSession implements SpaceSession {
     @Override
     public void requireMayCollect(String transmissionQueue) {
         pass.check(rights -> new Destinations(rights).requireToRead(Authority.GET, transmissionQueue));
+    }
+
+    @Override
+    public SendsAhead sendsAhead() {
+        return new GuardedSendsAhead(pass, session.sendsAhead());
     }
 
     @Override

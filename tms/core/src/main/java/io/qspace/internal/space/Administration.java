@@ -36,6 +36,14 @@ final class Administration {
     }
 
     Object perform(Command<?> command) {
+        boolean mayRefuseSends = command instanceof ObjectCommand.Define
+                || command instanceof ObjectCommand.Alter
+                || command instanceof ObjectCommand.Delete
+                || command instanceof Command.DefineQueue;
+        return mayRefuseSends ? engine.allowances.suspendedFor(() -> dispatch(command)) : dispatch(command);
+    }
+
+    private Object dispatch(Command<?> command) {
         if (command instanceof Command.OnQueue onQueue) {
             QueueState queue = onQueue(onQueue);
             long depth = engine.guard.call(queue::depth);

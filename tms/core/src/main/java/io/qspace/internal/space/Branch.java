@@ -102,7 +102,7 @@ final class Branch {
 
     /** A rejection shows only now, so that the container's {@code end} passes without a warning. */
     boolean canCommit() {
-        return state != State.ROLLBACK_ONLY && !unit.rejected;
+        return state != State.ROLLBACK_ONLY && unit.flaw().isEmpty();
     }
 
     void checkJoin() throws XAException {
@@ -158,6 +158,11 @@ final class Branch {
         } else if (associations.values().stream().allMatch(Association.ENDED::equals)) {
             state = State.IDLE;
         }
+    }
+
+    /** Returns the session that {@link #end} would act for in another's place, if that is still at work. */
+    Optional<Object> endedInPlaceOf(Object caller) {
+        return associations.containsKey(caller) ? Optional.empty() : first(Association.ACTIVE);
     }
 
     void checkPrepare() throws XAException {
@@ -219,7 +224,7 @@ final class Branch {
     }
 
     XAException rolledBack(String call) {
-        String why = hasTimedOut() ? "timed out" : unit.rejected ? "rejected its message" : "was marked for rollback";
+        String why = hasTimedOut() ? "timed out" : unit.flaw().orElse("was marked for rollback");
         return XaErrors.of(rollbackCode, "Cannot %s branch %s: it %s".formatted(call, id, why));
     }
 

@@ -6,6 +6,7 @@ import static javax.transaction.xa.XAException.XAER_INVAL;
 import static javax.transaction.xa.XAException.XAER_NOTA;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
+import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
 import static javax.transaction.xa.XAResource.TMFAIL;
 import static javax.transaction.xa.XAResource.TMJOIN;
@@ -113,7 +114,13 @@ final class Branches {
         if (flags != TMSUCCESS && flags != TMFAIL && flags != TMSUSPEND) {
             throw XaErrors.of(XAER_INVAL, "end takes one of TMSUCCESS, TMFAIL and TMSUSPEND");
         }
-        require(id).end(session, flags);
+        Branch branch = require(id);
+        if (branch.endedInPlaceOf(session).orElse(null) instanceof LocalSession sender
+                && sender.sendsAhead().mayBeUnderWay()) {
+            // Only that session's own end is sure to come after all that it has sent.
+            branch.doom(XA_RBROLLBACK);
+        }
+        branch.end(session, flags);
     }
 
     int prepare(BranchId id, Coordinator caller) throws XAException {

@@ -80,11 +80,20 @@ final class Consignor {
 
     /** Throws if the sender is to be refused. */
     Consignment consign(String address, Envelope envelope) {
-        return forSender(address, engine.routes.to(address, creator, asker, envelope), envelope, "");
+        return forSender(address, engine.routes.to(address, creator, asker, envelope), envelope, "", fresh);
+    }
+
+    /** Like {@link #consign}, for a message whose sender has been told its id and time, and that it fits one queue. */
+    Consignment consignAs(long number, long time, String address, Envelope envelope) {
+        Route route = engine.routes.to(address, creator, asker, envelope);
+        if (!(route instanceof Route.ToQueue)) {
+            throw new QSpaceException(Reason.WRONG_OBJECT_TYPE, address + " is no longer a local queue; send again");
+        }
+        return forSender(address, route, envelope, "", fresh.promised(number, time));
     }
 
     Consignment publish(String topic, Envelope envelope, String origin) {
-        return forSender(Address.ofTopic(topic).uri(), engine.routes.toTopic(topic), envelope, origin);
+        return forSender(Address.ofTopic(topic).uri(), engine.routes.toTopic(topic), envelope, origin, fresh);
     }
 
     /** Like {@link #consign}, for a message whose way is given. */
@@ -157,7 +166,7 @@ final class Consignor {
         }
     }
 
-    private Consignment forSender(String address, Route route, Envelope envelope, String origin) {
+    private Consignment forSender(String address, Route route, Envelope envelope, String origin, Stamp stamp) {
         requireCoherent(envelope);
         if (route instanceof Route.ToQueue toQueue) {
             requirePersistable(toQueue.queue(), withDefaults(envelope, route.defaults()));
@@ -167,7 +176,7 @@ final class Consignor {
                     Reason.INVALID_ARGUMENT,
                     address + " is in another space, where no message from here can jump the order; send it in turn");
         }
-        Consignment consignment = along(address, route, envelope, origin, fresh);
+        Consignment consignment = along(address, route, envelope, origin, stamp);
         if (creator != null) {
             // Now, because a notice may be sent where there is no session to ask.
             envelope.replyTo().ifPresent(replies -> engine.routes.declare(replies, creator));
@@ -218,12 +227,16 @@ final class Consignor {
                 queue.settings().maxBodyBytes(),
                 engine.state.definitions().space().maxBodyBytes());
         List<Draft> drafts;
-        if (envelope.isSegmentable() && envelope.body().remaining() > most && most >= SMALLEST_SEGMENT_BYTES) {
+        if (envelope.isSegmentable()
+                && !stamp.isPromised()
+                && envelope.body().remaining() > most
+                && most >= SMALLEST_SEGMENT_BYTES) {
             drafts = segments(envelope, (int) most, stamp.withId(null), transit);
         } else {
             requireFits(queue, envelope);
             requireFitsSpace(envelope);
-            drafts = List.of(draft(engine.numbers.next(), envelope, stamp, transit));
+            long number = stamp.isPromised() ? stamp.number() : engine.numbers.next();
+            drafts = List.of(draft(number, envelope, stamp, transit));
         }
         return new Consignment(address, drafts, List.of(queue), null);
     }
@@ -307,7 +320,7 @@ final class Consignor {
             return envelope;
         }
         Duration lifetime = Duration.ofMillis(usual.get());
-        return stamp.isFresh()
+        return stamp.isFresh() || stamp.isPromised()
                 ? envelope.expiresAfter(lifetime)
                 : envelope.expiresAt(Instant.ofEpochMilli(Times.after(engine.clock.millis(), lifetime)));
     }

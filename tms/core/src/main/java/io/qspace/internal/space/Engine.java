@@ -64,6 +64,7 @@ public final class Engine implements Closeable {
     final Reclaimer reclaimer;
     final Gate gate;
     final Coordinators coordinators;
+    final Allowances allowances = new Allowances(this);
     final Readers readers = new Readers();
     final Attendants attendants = new Attendants(this);
 

@@ -35,7 +35,15 @@ final class Enqueuer {
     }
 
     Receipt put(String address, Envelope envelope, Scope scope) {
-        return put(consignor.consign(address, envelope), scope, false);
+        return put(consignor.consign(address, envelope), scope);
+    }
+
+    Receipt put(Consignment consignment, Scope scope) {
+        return put(consignment, scope, false);
+    }
+
+    Consignor consignor() {
+        return consignor;
     }
 
     Receipt putOrPark(String address, Envelope envelope, Scope scope) {

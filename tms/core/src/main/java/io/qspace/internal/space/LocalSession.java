@@ -45,6 +45,7 @@ final class LocalSession implements SpaceSession {
     private final Guard guard;
     private final Runnable onClose;
     private final Enqueuer enqueuer;
+    private final LocalSendsAhead sendsAhead;
     private final Possessions possessions;
     private final Administration administration;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -65,6 +66,7 @@ final class LocalSession implements SpaceSession {
         Instance instance = arrival.map(Arrival::instance).orElseGet(Instance::current);
         this.process = guard.call(() -> engine.coordinators.arrive(instance, arrival.isPresent()));
         this.enqueuer = new Enqueuer(engine, this);
+        this.sendsAhead = new LocalSendsAhead(engine, this, enqueuer);
         this.possessions = new Possessions(engine, principal);
         this.administration = new Administration(engine, this, possessions);
     }
@@ -136,6 +138,11 @@ final class LocalSession implements SpaceSession {
     }
 
     @Override
+    public LocalSendsAhead sendsAhead() {
+        return sendsAhead;
+    }
+
+    @Override
     public UnitId begin() {
         return whileUsable(() -> {
             if (local != null || isInBranch()) {
@@ -152,9 +159,10 @@ final class LocalSession implements SpaceSession {
     @Override
     public void commit() {
         Unit unit = whileUsable(this::leaveLocal);
-        if (unit.rejected) {
+        Optional<String> flaw = unit.flaw();
+        if (flaw.isPresent()) {
             engine.rollbacks.rollBack(unit);
-            throw new QSpaceException(Reason.ROLLED_BACK, "The transaction rejected a message, so it was rolled back");
+            throw new QSpaceException(Reason.ROLLED_BACK, "The transaction was rolled back: it " + flaw.get());
         }
         engine.journal.await(guard.call(() -> engine.units.commit(unit)));
     }
@@ -242,6 +250,7 @@ final class LocalSession implements SpaceSession {
         } finally {
             guard.run(() -> {
                 branch = null;
+                sendsAhead.reset();
                 // Again, for any that another thread has opened since.
                 List.copyOf(readers).forEach(LocalReader::close);
                 engine.handles.forget(this);
@@ -346,7 +355,7 @@ final class LocalSession implements SpaceSession {
         return unit;
     }
 
-    private void requireUsable() {
+    void requireUsable() {
         if (closed.get()) {
             throw new QSpaceException(Reason.CLOSED, "The connection is closed; open another");
         }

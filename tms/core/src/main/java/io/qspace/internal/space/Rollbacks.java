@@ -97,6 +97,11 @@ final class Rollbacks {
             taken.cause = "The disk was too full for what its consumer sent";
             return retry(taken, FULL_DISK_DELAY);
         }
+        if (taken.unit.refusedSend != null && rejection == null) {
+            taken.attempts = entry.attempts().afterExcuse();
+            taken.cause = Texts.cause("What its consumer sent was refused. " + taken.unit.refusedSend.getMessage());
+            return retry(taken, Duration.ZERO);
+        }
         long allowed = entry.queue().definition().get(QueueAttributes.BOTHRESH);
         boolean counts = taken.attempts.failed() > entry.attempts().failed();
         if (rejection == null && !(counts && allowed > 0 && taken.attempts.failed() >= allowed)) {

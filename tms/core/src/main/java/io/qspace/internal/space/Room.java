@@ -56,9 +56,14 @@ final class Room {
         return refusing.get();
     }
 
+    /** Tells whether more must soon be allocated, which a full disk would refuse. Under the lock. */
+    boolean isLow() {
+        return headroom.isLow(reserveBytes());
+    }
+
     /** Has more allocated in the background before it is needed. Under the lock. */
     void noteAppend() {
-        if (headroom.isLow(reserveBytes())) {
+        if (isLow()) {
             maintenance.wakeBy(0);
         }
     }

@@ -10,21 +10,24 @@ import org.jspecify.annotations.Nullable;
  * What a message has from before it came to this space, or this queue.
  *
  * @param id null for a new one
+ * @param number 0 for the next
  * @param enqueuedAt 0 for now
  */
 record Stamp(
         @Nullable MessageId id,
+        long number,
         long enqueuedAt,
         String sender,
         @Nullable String topic,
         List<Transit.Hop> hops) {
     static Stamp fresh(String sender) {
-        return new Stamp(null, 0, sender, null, List.of());
+        return new Stamp(null, 0, 0, sender, null, List.of());
     }
 
     static Stamp of(Cargo cargo) {
         return new Stamp(
                 cargo.message().id(),
+                0,
                 Times.of(cargo.message().enqueuedAt()),
                 cargo.message().sender(),
                 cargo.message().topic().orElse(null),
@@ -35,11 +38,19 @@ record Stamp(
         return enqueuedAt == 0;
     }
 
+    boolean isPromised() {
+        return number != 0;
+    }
+
+    Stamp promised(long given, long time) {
+        return new Stamp(id, given, time, sender, topic, hops);
+    }
+
     Stamp withId(@Nullable MessageId other) {
-        return new Stamp(other, enqueuedAt, sender, topic, hops);
+        return new Stamp(other, number, enqueuedAt, sender, topic, hops);
     }
 
     Stamp withTopic(String published) {
-        return new Stamp(id, enqueuedAt, sender, published, hops);
+        return new Stamp(id, number, enqueuedAt, sender, published, hops);
     }
 }

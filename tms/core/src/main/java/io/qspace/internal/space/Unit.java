@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.Condition;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A unit of work, be it auto-commit, local or XA: the changes that it wants, and what it holds meanwhile. Once closed it
@@ -49,6 +51,10 @@ final class Unit {
     /** A put was refused for lack of disk, so a rollback is not the fault of the messages taken. */
     boolean metFullDisk;
 
+    /** Why a message was not taken after its sender had been told that it was. */
+    @Nullable
+    QSpaceException refusedSend;
+
     Duration hold = Duration.ZERO;
 
     /** Its count of enqueues and dequeues. */
@@ -69,6 +75,14 @@ final class Unit {
 
     boolean isOpen() {
         return open;
+    }
+
+    /** Returns what keeps the unit from committing, to follow "it". */
+    Optional<String> flaw() {
+        if (refusedSend != null) {
+            return Optional.of("sent a message that was then refused. " + refusedSend.getMessage());
+        }
+        return rejected ? Optional.of("rejected its message") : Optional.empty();
     }
 
     void close() {

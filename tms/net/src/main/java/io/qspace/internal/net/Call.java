@@ -3,6 +3,8 @@ package io.qspace.internal.net;
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Access;
@@ -13,6 +15,9 @@ import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader.Claim;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead;
+import io.qspace.internal.port.SendsAhead.Allowance;
+import io.qspace.internal.port.SendsAhead.Allowed;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.UnitId;
 import java.lang.reflect.Type;
@@ -42,6 +47,14 @@ sealed interface Call<R> {
     /** Returns the result of a call that may wait, if it turns out that it need not. */
     default Optional<R> performAtOnce(ServedSession served) {
         return Optional.empty();
+    }
+
+    /** For a send that is made on the event loop, which must not wait for another transaction's key. */
+    private static Envelope withoutKey(Envelope envelope) {
+        if (envelope.idempotencyKey().isPresent()) {
+            throw new QSpaceException(Reason.INVALID_ARGUMENT, "A message with an idempotency key needs a plain Put");
+        }
+        return envelope;
     }
 
     record Done() {}
@@ -149,6 +162,26 @@ sealed interface Call<R> {
         @Override
         public Receipt perform(ServedSession served) {
             return served.session().put(queue, envelope, scope);
+        }
+    }
+
+    record PutAndAsk(String queue, Envelope envelope, Scope scope) implements Call<Allowed> {
+        @Override
+        public Allowed perform(ServedSession served) {
+            return served.session().sendsAhead().putAndAsk(queue, withoutKey(envelope), scope);
+        }
+    }
+
+    record PutAhead(String queue, Envelope envelope, Scope scope, Receipt given) implements Call<Optional<Allowance>> {
+        @Override
+        public Optional<Allowance> perform(ServedSession served) {
+            SendsAhead sends = served.session().sendsAhead();
+            try {
+                return sends.putAhead(queue, withoutKey(envelope), scope, given);
+            } catch (QSpaceException refusal) {
+                sends.spoil(refusal);
+                throw refusal;
+            }
         }
     }
 

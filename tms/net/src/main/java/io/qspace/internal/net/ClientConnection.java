@@ -1,6 +1,7 @@
 package io.qspace.internal.net;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.qspace.api.QSpaceException;
@@ -11,7 +12,8 @@ import io.qspace.internal.port.Arrival;
 import io.qspace.internal.tls.SpaceTls;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
-import io.qspace.internal.wire.LoopPool;
+import io.qspace.internal.wire.Loop;
+import io.qspace.internal.wire.Threads;
 import io.qspace.internal.wire.Wire;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -27,6 +29,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +37,12 @@ import org.jspecify.annotations.Nullable;
 final class ClientConnection implements Wire.Peer, AutoCloseable {
     private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
     private static final Duration LINGER = Duration.ofMillis(20);
-    private static final String THREAD_NAME = "qspace-client";
 
-    /** For connections whose handlers never block. */
-    static final LoopPool SHARED_LOOPS =
-            new LoopPool(THREAD_NAME, Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+    /** The JDK keeps a copy's buffers with the thread that wrote, so an application's thread writes only this much. */
+    private static final int MAX_BORROWER_BYTES = 64 << 10;
 
-    private final LoopPool.Seat seat;
+    private final Threads thread = new Threads("qspace-client");
+    private final Loop loop;
     private final Channel channel;
     private final Wire wire;
     private final CountDownLatch greetedOrLost = new CountDownLatch(1);
@@ -49,6 +51,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     private final Map<Long, CompletableFuture<Frame>> unanswered = new HashMap<>();
     private final List<Frame> unsent = new ArrayList<>();
+    private long unsentBytes;
     private long lastCall;
     private boolean ended;
 
@@ -57,14 +60,15 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     private @Nullable Throwable cause;
 
-    private ClientConnection(LoopPool.Seat seat) {
-        this.seat = seat;
-        channel = seat.channel();
+    private ClientConnection(Supplier<Channel> channels) throws IOException {
+        loop = Loop.start(thread);
+        try {
+            channel = channels.get();
+        } catch (ChannelException e) {
+            loop.stop();
+            throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+        }
         wire = new Wire(channel, Frame.MAX_PAYLOAD, this);
-    }
-
-    static LoopPool ownLoop() {
-        return new LoopPool(THREAD_NAME, 1);
     }
 
     /**
@@ -73,9 +77,9 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
      * @param heartbeat if not zero, a server that does not greet is given no longer than a silent one would be
      */
     static ClientConnection to(
-            LoopPool.Seat seat, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
+            Supplier<Channel> channels, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
             throws IOException {
-        ClientConnection connection = new ClientConnection(seat);
+        ClientConnection connection = new ClientConnection(channels);
         try {
             connection.connect(preparation, address, Greeting.patienceWith(heartbeat));
             return connection;
@@ -90,7 +94,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     }
 
     static ClientConnection toOwner(SocketAddress socket) throws IOException {
-        return to(ownLoop().seat(NioDomainSocketChannel::new), channel -> {}, socket, Duration.ZERO);
+        return to(NioDomainSocketChannel::new, channel -> {}, socket, Duration.ZERO);
     }
 
     void beatEvery(Duration interval) {
@@ -116,30 +120,42 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     /** Makes a call, and throws what it threw. */
     <R> R call(Call<R> call) throws LinkLostException, XAException {
-        return enqueue(call).result();
+        return enqueue(call, CALLS.encode(call)).result();
     }
 
     /** Makes a call that is sent with the next one, or by itself if none comes soon. */
     <R> PendingCall<R> defer(Call<R> call) throws LinkLostException {
-        PendingCall<R> pending = enqueue(call);
-        if (lingering.compareAndSet(false, true)) {
-            wire.after(LINGER, () -> {
-                lingering.set(false);
-                flush();
-            });
-        }
-        return pending;
+        return defer(call, CALLS.encode(call));
     }
 
-    synchronized void flush() {
-        if (!unsent.isEmpty()) {
-            wire.sendTogether(List.copyOf(unsent));
-            unsent.clear();
+    /** Defers a call, unless it has more than so many bytes. */
+    <R> Optional<PendingCall<R>> deferIfWithin(int maxBytes, Call<R> call) throws LinkLostException {
+        byte[] payload = CALLS.encode(call);
+        return payload.length <= maxBytes ? Optional.of(defer(call, payload)) : Optional.empty();
+    }
+
+    /** Sends what is unsent, and sees to it that an answer is read when it comes. */
+    void pursue(CompletableFuture<Frame> answer) {
+        if (hasMuchUnsent()) {
+            loop.entrust(this::flush, answer);
+        } else {
+            loop.pursue(this::flush, answer);
+        }
+    }
+
+    /** Returns once an answer has come, or the link has gone. */
+    void settle(CompletableFuture<Frame> answer) {
+        if (!answer.isDone()) {
+            pursue(answer);
+            answer.handle((frame, lost) -> true).join();
         }
     }
 
     void interrupt(long call) {
-        wire.sendTogether(List.of(new Frame(Frame.INTERRUPT, call, new byte[0])));
+        synchronized (this) {
+            unsent.add(new Frame(Frame.INTERRUPT, call, new byte[0]));
+        }
+        wire.later(this::flush);
     }
 
     synchronized LinkLostException lossOfUnanswered() {
@@ -165,10 +181,9 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         List<CompletableFuture<Frame>> inProgress;
         synchronized (this) {
             ended = true;
-            flush();
             inProgress = List.copyOf(unanswered.values());
         }
-        inProgress.forEach(answer -> answer.handle((frame, lost) -> true).join());
+        inProgress.forEach(this::settle);
         abort();
     }
 
@@ -178,7 +193,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
             ended = true;
         }
         closed(null);
-        seat.vacateAndWait();
+        thread.join();
     }
 
     @Override
@@ -230,7 +245,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
         orphans.forEach(answer -> answer.cancel(false));
         greetedOrLost.countDown();
-        seat.vacate();
+        loop.stop();
     }
 
     private void connect(Consumer<Channel> preparation, SocketAddress address, Duration patience)
@@ -238,7 +253,7 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         try {
             preparation.accept(channel);
         } finally {
-            seat.register();
+            loop.register(channel);
         }
         ChannelFuture connected = channel.connect(address).await();
         if (!connected.isSuccess()) {
@@ -252,6 +267,21 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         requireLink();
     }
 
+    private synchronized boolean hasMuchUnsent() {
+        return unsentBytes > MAX_BORROWER_BYTES;
+    }
+
+    /** On the event loop, which keeps the calls in order. */
+    private void flush() {
+        List<Frame> frames;
+        synchronized (this) {
+            frames = List.copyOf(unsent);
+            unsent.clear();
+            unsentBytes = 0;
+        }
+        wire.sendTogether(frames);
+    }
+
     private synchronized void requireLink() throws LinkLostException {
         if (cause instanceof QSpaceException version && lastCall == 0) {
             throw new QSpaceException(version.reason(), String.valueOf(version.getMessage()));
@@ -261,14 +291,23 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         }
     }
 
-    private <R> PendingCall<R> enqueue(Call<R> call) throws LinkLostException {
-        byte[] payload = CALLS.encode(call);
-        synchronized (this) {
-            requireLink();
-            PendingCall<R> pending = new PendingCall<>(this, ++lastCall, call, new CompletableFuture<>());
-            unsent.add(new Frame(Frame.CALL, pending.number(), payload));
-            unanswered.put(pending.number(), pending.answer());
-            return pending;
+    private <R> PendingCall<R> defer(Call<R> call, byte[] payload) throws LinkLostException {
+        PendingCall<R> pending = enqueue(call, payload);
+        if (lingering.compareAndSet(false, true)) {
+            wire.after(LINGER, () -> {
+                lingering.set(false);
+                flush();
+            });
         }
+        return pending;
+    }
+
+    private synchronized <R> PendingCall<R> enqueue(Call<R> call, byte[] payload) throws LinkLostException {
+        requireLink();
+        PendingCall<R> pending = new PendingCall<>(this, ++lastCall, call, new CompletableFuture<>());
+        unsent.add(new Frame(Frame.CALL, pending.number(), payload));
+        unsentBytes += payload.length;
+        unanswered.put(pending.number(), pending.answer());
+        return pending;
     }
 }

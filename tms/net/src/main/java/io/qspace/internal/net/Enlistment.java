@@ -1,6 +1,7 @@
 package io.qspace.internal.net;
 
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.port.SendsAhead.Allowance;
 import io.qspace.internal.port.UnitId;
 import java.time.Duration;
 import java.util.Map;
@@ -48,12 +49,18 @@ final class Enlistment {
 
     /** Leaves the end to go along with a later call, unless the caller may need to hear its answer. */
     synchronized boolean endLater(Call.XaEnd call) throws LinkLostException {
-        boolean safe = undisturbed && System.nanoTime() - begunNanos < TimeUnit.NANOSECONDS.convert(timeout);
+        boolean safe = isSound();
         undisturbed = false;
         if (safe) {
             end = start.connection().defer(call);
         }
         return safe;
+    }
+
+    /** Leaves a send to go along with a later call, unless the branch may have ended. */
+    synchronized Optional<PendingCall<Optional<Allowance>>> sendAhead(Call.PutAhead call, int maxBytes)
+            throws LinkLostException {
+        return isSound() ? start.connection().deferIfWithin(maxBytes, call) : Optional.empty();
     }
 
     /** Tells whether a refusal is only for want of a start or an end that was lost with its link. */
@@ -77,5 +84,9 @@ final class Enlistment {
             last = end != null ? end : start;
         }
         last.settle();
+    }
+
+    private boolean isSound() {
+        return undisturbed && System.nanoTime() - begunNanos < TimeUnit.NANOSECONDS.convert(timeout);
     }
 }

@@ -9,7 +9,6 @@ import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.tls.TlsException;
 import io.qspace.internal.wire.Greeting;
-import io.qspace.internal.wire.LoopPool;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -93,10 +92,8 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
                 dial.heartbeat(),
                 Instance.current(),
                 false);
-        // A TLS handshake reads files and computes at length, which must not hold up the heartbeats of others.
-        LoopPool loops = dial.shield().equals(Shield.NONE) ? ClientConnection.SHARED_LOOPS : ClientConnection.ownLoop();
         ClientConnection connection = ClientConnection.to(
-                loops.seat(NioSocketChannel::new), channel -> prepare(channel, dial), address, dial.heartbeat());
+                NioSocketChannel::new, channel -> prepare(channel, dial), address, dial.heartbeat());
         return open(connection, open, dial.endpoint().toString());
     }
 

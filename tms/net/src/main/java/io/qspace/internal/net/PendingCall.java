@@ -36,15 +36,12 @@ record PendingCall<R>(ClientConnection connection, long number, Call<R> call, Co
 
     /** Returns once the server has dealt with the call in whatever way, or the link has gone. */
     void settle() {
-        if (!answer.isDone()) {
-            connection.flush();
-            answer.handle((frame, lost) -> true).join();
-        }
+        connection.settle(answer);
     }
 
     private Frame await() throws LinkLostException {
         if (!answer.isDone()) {
-            connection.flush();
+            connection.pursue(answer);
         }
         boolean interrupted = false;
         try {

@@ -10,6 +10,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.SendsAhead.Allowance;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
 import java.time.Duration;
@@ -63,6 +64,11 @@ final class RemoteBranches {
         } else {
             call(branch, call);
         }
+    }
+
+    Optional<PendingCall<Optional<Allowance>>> sendAhead(Call.PutAhead call, int maxBytes) throws LinkLostException {
+        Enlistment own = last;
+        return own == null ? Optional.empty() : own.sendAhead(call, maxBytes);
     }
 
     void commit(BranchId branch, boolean onePhase) throws XAException {

@@ -18,12 +18,14 @@ import io.qspace.internal.port.ObjectCommand;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead.Allowance;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.port.TopicCommand;
 import io.qspace.internal.port.UnitId;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -58,11 +60,15 @@ final class RemoteSession implements SpaceSession {
 
     private final Circuit circuit;
     private final RemoteBranches branches;
-    private volatile @Nullable UnitId local;
+    private final RemoteSends sends;
+
+    /** Guarded by this object's monitor. */
+    private @Nullable UnitId local;
 
     RemoteSession(Line line, Inquest inquest) {
         this.circuit = new Circuit(line, inquest);
         this.branches = new RemoteBranches(circuit);
+        this.sends = new RemoteSends(circuit);
     }
 
     @Override
@@ -82,7 +88,7 @@ final class RemoteSession implements SpaceSession {
 
     @Override
     public Receipt put(String queue, Envelope envelope, Scope scope) {
-        return circuit.call(new Call.Put(queue, envelope, scope), Stake.of(scope));
+        return sends.put(queue, envelope, scope, scope == Scope.BRANCH ? branches::sendAhead : this::sendAheadLocally);
     }
 
     @Override
@@ -110,14 +116,13 @@ final class RemoteSession implements SpaceSession {
     public UnitId begin() {
         branches.enteringAnother();
         UnitId unit = circuit.call(new Call.Begin(), Stake.NOTHING);
-        local = unit;
+        replaceLocal(unit);
         return unit;
     }
 
     @Override
     public void commit() {
-        UnitId unit = local;
-        local = null;
+        UnitId unit = replaceLocal(null);
         try {
             circuit.call(new Call.Commit(), Stake.COMMIT);
         } catch (QSpaceException e) {
@@ -139,7 +144,7 @@ final class RemoteSession implements SpaceSession {
 
     @Override
     public void rollback() {
-        local = null;
+        replaceLocal(null);
         circuit.call(new Call.Rollback(), Stake.NOTHING);
     }
 
@@ -201,8 +206,9 @@ final class RemoteSession implements SpaceSession {
 
     @Override
     public void reset() {
-        local = null;
+        replaceLocal(null);
         branches.disturb();
+        sends.reset();
         circuit.tell(new Call.Reset());
     }
 
@@ -213,5 +219,16 @@ final class RemoteSession implements SpaceSession {
         } finally {
             branches.retire();
         }
+    }
+
+    private synchronized @Nullable UnitId replaceLocal(@Nullable UnitId next) {
+        UnitId earlier = local;
+        local = next;
+        return earlier;
+    }
+
+    private synchronized Optional<PendingCall<Optional<Allowance>>> sendAheadLocally(Call.PutAhead call, int maxBytes)
+            throws LinkLostException {
+        return local == null ? Optional.empty() : circuit.connection().deferIfWithin(maxBytes, call);
     }
 }

@@ -36,7 +36,7 @@ final class Server implements AutoCloseable {
         if (connections.size() >= maxConnections) {
             throw new IOException("there are " + maxConnections + " connections already");
         }
-        Loop loop = new Loop(loopThreads);
+        Loop loop = Loop.start(loopThreads);
         try {
             Channel channel = door.channelOf(accepted);
             ServerConnection connection = new ServerConnection(channel, door, sessions, workers);

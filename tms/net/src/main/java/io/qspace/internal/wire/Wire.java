@@ -90,12 +90,10 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         });
     }
 
-    /** Sends frames in one write, and after all that were given to this method earlier. */
+    /** Sends frames in one write. On the event loop. */
     public void sendTogether(List<Frame> frames) {
-        later(() -> {
-            frames.forEach(this::write);
-            channel.flush();
-        });
+        frames.forEach(this::write);
+        channel.flush();
     }
 
     public void close() {

@@ -1,5 +1,7 @@
 package io.qspace.internal.net;
 
+import static io.qspace.internal.net.Fixtures.mqsc;
+import static io.qspace.internal.net.Fixtures.refused;
 import static io.qspace.internal.net.Fixtures.url;
 import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -142,21 +144,5 @@ class DefinedListenersTest {
 
     private static ServerSocket occupy(int port) throws IOException {
         return new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
-    }
-
-    private static String mqsc(Space space, String script) {
-        return run(space, script, 0);
-    }
-
-    private static String refused(Space space, String script) {
-        return run(space, script, 10);
-    }
-
-    private static String run(Space space, String script, int exitCode) {
-        try (SpaceSession session = space.openSession()) {
-            Report report = Report.of(ScriptText.of(script), session);
-            assertThat(report.exitCode()).as(report.text()).isEqualTo(exitCode);
-            return report.text();
-        }
     }
 }

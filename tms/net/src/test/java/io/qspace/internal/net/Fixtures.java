@@ -1,8 +1,12 @@
 package io.qspace.internal.net;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
+import io.qspace.internal.mqsc.Report;
+import io.qspace.internal.mqsc.ScriptText;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
@@ -51,5 +55,21 @@ final class Fixtures {
 
     static ConditionFactory eventually() {
         return Awaitility.await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofMinutes(1));
+    }
+
+    static String mqsc(Space space, String script) {
+        return run(space, script, 0);
+    }
+
+    static String refused(Space space, String script) {
+        return run(space, script, 10);
+    }
+
+    private static String run(Space space, String script, int exitCode) {
+        try (SpaceSession session = space.openSession()) {
+            Report report = Report.of(ScriptText.of(script), session);
+            assertThat(report.exitCode()).as(report.text()).isEqualTo(exitCode);
+            return report.text();
+        }
     }
 }

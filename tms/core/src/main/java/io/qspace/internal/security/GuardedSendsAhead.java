@@ -1,0 +1,28 @@
+package io.qspace.internal.security;
+
+import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead;
+import java.util.Optional;
+
+/** An allowance gives no right: each message is checked when it comes. */
+record GuardedSendsAhead(Pass pass, SendsAhead sends) implements SendsAhead {
+    @Override
+    public Allowed putAndAsk(String queue, Envelope envelope, Scope scope) {
+        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        return sends.putAndAsk(queue, envelope, scope);
+    }
+
+    @Override
+    public Optional<Allowance> putAhead(String queue, Envelope envelope, Scope scope, Receipt given) {
+        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        return sends.putAhead(queue, envelope, scope, given);
+    }
+
+    @Override
+    public void spoil(QSpaceException refusal) {
+        sends.spoil(refusal);
+    }
+}

@@ -1,0 +1,303 @@
+package io.qspace.internal.net;
+
+import static io.qspace.internal.net.Fixtures.drain;
+import static io.qspace.internal.net.Fixtures.eventually;
+import static io.qspace.internal.net.Fixtures.mqsc;
+import static io.qspace.internal.port.Scope.AUTO_COMMIT;
+import static io.qspace.internal.port.Scope.BRANCH;
+import static io.qspace.internal.port.Scope.LOCAL;
+import static io.qspace.testing.Refusals.assertRefused;
+import static io.qspace.testing.Refusals.assertXaError;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static javax.transaction.xa.XAException.XA_RBROLLBACK;
+import static javax.transaction.xa.XAResource.TMNOFLAGS;
+import static javax.transaction.xa.XAResource.TMSUCCESS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.Match;
+import io.qspace.api.MessageId;
+import io.qspace.api.Reason;
+import io.qspace.api.Receipt;
+import io.qspace.internal.port.Access;
+import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead.Allowance;
+import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.MessageIds;
+import io.qspace.testing.FaultyProxy.Moment;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import javax.transaction.xa.XAException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A busy sender's transactions await no answer for each message, and it is told what it would have been anyway. */
+class SendAheadTest extends ServedFixture {
+    private static final Envelope MESSAGE = Envelope.text("plain");
+
+    private final AtomicInteger sentAhead = new AtomicInteger();
+    private final List<Receipt> receipts = new ArrayList<>();
+    private SpaceSession client;
+
+    @BeforeEach
+    void connect() {
+        client = served.client("heartbeat=0");
+        served.proxy.watch(call -> {
+            if (new String(call.payload(), ISO_8859_1).contains("PutAhead")) {
+                sentAhead.incrementAndGet();
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LOCAL", "BRANCH"})
+    void messagesArriveInOrderWithTheIdsAndTimesThatTheirSenderWasTold(Scope scope) throws XAException {
+        enter(scope);
+        sendUntilAhead(scope);
+        finish(scope);
+
+        try (QueueReader reader = served.direct.openReader("Q", Match.any())) {
+            for (Receipt receipt : receipts) {
+                Delivery message = reader.get(AUTO_COMMIT, Duration.ZERO).orElseThrow();
+                assertThat(message.id()).isEqualTo(receipt.id());
+                assertThat(message.enqueuedAt()).isEqualTo(receipt.enqueuedAt());
+            }
+            assertThat(reader.get(AUTO_COMMIT, Duration.ZERO)).isEmpty();
+        }
+    }
+
+    @Test
+    void aMessageThatWentAheadIsFoundByItsId() {
+        client.begin();
+        sendUntilAhead(LOCAL);
+        client.commit();
+
+        assertThat(receipts).allSatisfy(receipt -> {
+            try (QueueReader reader = served.direct.openBrowser("Q", Match.messageId(receipt.id()))) {
+                assertThat(reader.browse()).isPresent();
+            }
+        });
+    }
+
+    @Test
+    void theSendAfterAChangeIsRefusedAtOnceAndThoseBeforeItCommit() {
+        client.begin();
+        sendUntilAhead(LOCAL);
+
+        mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
+
+        assertRefused(Reason.PUT_INHIBITED, () -> client.put("Q", MESSAGE, LOCAL));
+        client.commit();
+        assertThat(drain(served.direct)).hasSameSizeAs(receipts);
+    }
+
+    @Test
+    void theSendThatFindsItsQueueFullIsRefusedAtOnce() {
+        client.begin();
+        int limit = 900;
+        mqsc(served.owner, "DEFINE QLOCAL(Q) MAXDEPTH(%d)".formatted(limit));
+        eventually().pollInSameThread().until(() -> {
+            client.rollback();
+            client.begin();
+            IntStream.range(0, 100).forEach(i -> client.put("Q", MESSAGE, LOCAL));
+            return sentAhead.get() > 0;
+        });
+
+        IntStream.range(100, limit).forEach(i -> client.put("Q", MESSAGE, LOCAL));
+
+        assertRefused(Reason.QUEUE_FULL, () -> client.put("Q", MESSAGE, LOCAL));
+        client.commit();
+    }
+
+    @Test
+    void aMessageUnlikeThoseThatWereTakenAwaitsItsAnswer() {
+        client.begin();
+        client.put("Q", MESSAGE.onlyOnce("key"), LOCAL);
+        sendUntilAhead(LOCAL);
+
+        assertThat(client.put("Q", MESSAGE.onlyOnce("key"), LOCAL).isDuplicate())
+                .isTrue();
+        assertRefused(Reason.INVALID_ARGUMENT, () -> client.put("Q", MESSAGE.atTop(), LOCAL));
+        assertRefused(Reason.MISSING_REPLY_QUEUE, () -> client.put("Q", MESSAGE.messageType(1), LOCAL));
+        assertRefused(Reason.INVALID_NAME, () -> client.put("no such name", MESSAGE, LOCAL));
+        assertRefused(
+                Reason.MESSAGE_TOO_LARGE, () -> client.put("Q", MESSAGE.property("p", "-".repeat(2 << 20)), LOCAL));
+        client.commit();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LOCAL", "BRANCH"})
+    void aSendAfterItsTransactionIsRefusedAtOnce(Scope scope) throws XAException {
+        enter(scope);
+        sendUntilAhead(scope);
+        if (scope == LOCAL) {
+            client.commit();
+        } else {
+            client.xaEnd(XID, TMSUCCESS);
+        }
+
+        assertRefused(
+                scope == LOCAL ? Reason.TRANSACTION_STATE : Reason.ROLLED_BACK, () -> client.put("Q", MESSAGE, scope));
+    }
+
+    @Test
+    void aSendThatIsLostWithItsLinkTakesItsTransactionWithIt() {
+        client.begin();
+        served.proxy.cutAt(Moment.BEFORE_CALL, "PutAhead");
+
+        assertRefused(Reason.ROLLED_BACK, () -> {
+            sendUntilAhead(LOCAL);
+            client.commit();
+        });
+
+        assertThat(drain(served.direct)).isEmpty();
+    }
+
+    @Test
+    void aBranchThatMayLackSendsCannotBeEndedByAnotherSession() throws XAException {
+        enter(BRANCH);
+        sendUntilAhead(BRANCH);
+
+        assertXaError(XA_RBROLLBACK, () -> served.direct.xaEnd(XID, TMSUCCESS));
+
+        assertXaError(XA_RBROLLBACK, () -> served.direct.xaCommit(XID, true));
+        assertThat(drain(served.direct)).isEmpty();
+    }
+
+    /** Makes the calls itself, as a client would whose sends were long on their way. */
+    @Nested
+    class WhenTheSpaceRefusesAfterAll {
+        private ClientConnection connection;
+
+        @BeforeEach
+        void dial() throws IOException {
+            Dial dial = new Dial(
+                    served.proxy.endpoint(), "", Optional.empty(), "", Optional.empty(), Duration.ZERO, Shield.NONE);
+            connection = Line.toAny(List.of(dial), true).connection();
+        }
+
+        @AfterEach
+        void hangUp() {
+            connection.abort();
+        }
+
+        @Test
+        void aLocalTransactionRollsBackAndSaysWhy() throws Exception {
+            connection.call(new Call.Begin());
+            Allowance allowance = allowance(LOCAL);
+            mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
+
+            assertRefused(Reason.PUT_INHIBITED, () -> sendAhead(allowance.nextId(), allowance, LOCAL));
+
+            assertRefused(Reason.ROLLED_BACK, () -> connection.call(new Call.Commit()))
+                    .hasMessageContaining("inhibited");
+            assertThat(drain(served.direct)).isEmpty();
+        }
+
+        @Test
+        void aBranchRollsBackAndWhatItReceivedIsNotBlamed() throws Exception {
+            mqsc(served.owner, "DEFINE QLOCAL(IN) BOTHRESH(1)");
+            served.direct.put("IN", MESSAGE, AUTO_COMMIT);
+            connection.call(new Call.XaStart(XID, TMNOFLAGS, LONG));
+            long reader = connection.call(new Call.OpenReader("IN", Match.any(), Access.INPUT));
+            assertThat(connection.call(new Call.Receive(reader, BRANCH, Duration.ZERO)))
+                    .isPresent();
+            Allowance allowance = allowance(BRANCH);
+            mqsc(served.owner, "ALTER QLOCAL(Q) MAXDEPTH(1)");
+
+            assertRefused(Reason.QUEUE_FULL, () -> sendAhead(allowance.nextId(), allowance, BRANCH));
+            connection.call(new Call.XaEnd(XID, TMSUCCESS));
+
+            assertThatExceptionOfType(XAException.class)
+                    .isThrownBy(() -> connection.call(new Call.XaPrepare(XID)))
+                    .withMessageContaining("is full")
+                    .matches(refusal -> refusal.errorCode == XA_RBROLLBACK);
+            assertThat(connection.call(new Call.Browse(reader))).isPresent();
+        }
+
+        @Test
+        void anAllowanceGivesNoRight() throws Exception {
+            mqsc(served.owner, """
+                    DEFINE QLOCAL(Q)
+                    ALTER CHANNEL(QSPACE.SVRCONN) CHLTYPE(SVRCONN) MCAUSER('app')
+                    SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('app') AUTHADD(CONNECT)
+                    SET AUTHREC PROFILE(Q) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(PUT)
+                    """);
+            hangUp();
+            dial();
+            connection.call(new Call.Begin());
+            Allowance allowance = allowance(LOCAL);
+            mqsc(served.owner, "SET AUTHREC PROFILE(Q) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHRMV(PUT)");
+
+            assertRefused(Reason.NOT_AUTHORIZED, () -> sendAhead(allowance.nextId(), allowance, LOCAL));
+
+            assertRefused(Reason.ROLLED_BACK, () -> connection.call(new Call.Commit()));
+        }
+
+        @Test
+        void anIdServesOnceAndOnlyTheSessionThatWasGivenIt() throws Exception {
+            connection.call(new Call.Begin());
+            Allowance allowance = allowance(LOCAL);
+            MessageId others = served.direct.put("Q", MESSAGE, AUTO_COMMIT).id();
+            sendAhead(allowance.nextId(), allowance, LOCAL);
+
+            assertRefused(Reason.INVALID_ARGUMENT, () -> sendAhead(allowance.nextId(), allowance, LOCAL));
+            assertRefused(Reason.INVALID_ARGUMENT, () -> sendAhead(others, allowance, LOCAL));
+            assertRefused(
+                    Reason.INVALID_ARGUMENT,
+                    () -> sendAhead(MessageIds.after(allowance.nextId()), allowance, AUTO_COMMIT));
+        }
+
+        private Allowance allowance(Scope scope) {
+            return eventually()
+                    .until(
+                            () -> connection
+                                    .call(new Call.PutAndAsk("Q", MESSAGE, scope))
+                                    .allowance(),
+                            Optional::isPresent)
+                    .orElseThrow();
+        }
+
+        private void sendAhead(MessageId id, Allowance allowance, Scope scope) throws Exception {
+            connection.call(new Call.PutAhead("Q", MESSAGE, scope, Receipt.of(id, allowance.time())));
+        }
+    }
+
+    private void enter(Scope scope) throws XAException {
+        if (scope == LOCAL) {
+            client.begin();
+        } else {
+            client.xaBegin(XID, LONG);
+        }
+    }
+
+    private void finish(Scope scope) throws XAException {
+        if (scope == LOCAL) {
+            client.commit();
+        } else {
+            client.xaEnd(XID, TMSUCCESS);
+            client.xaPrepare(XID);
+            client.xaCommit(XID, false);
+        }
+    }
+
+    /** Returns with the last few sends most likely still on this side. */
+    private void sendUntilAhead(Scope scope) {
+        while (sentAhead.get() == 0) {
+            receipts.add(client.put("Q", MESSAGE, scope));
+        }
+        IntStream.range(0, 3).forEach(i -> receipts.add(client.put("Q", MESSAGE, scope)));
+    }
+}
