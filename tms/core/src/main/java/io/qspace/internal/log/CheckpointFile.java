@@ -1,8 +1,11 @@
 package io.qspace.internal.log;
 
+import static java.lang.System.Logger.Level.DEBUG;
+
 import io.qspace.internal.disk.Disk;
 import io.qspace.internal.disk.DiskFile;
 import java.io.IOException;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
@@ -12,6 +15,7 @@ import java.util.function.Consumer;
  */
 public final class CheckpointFile {
     public static final String NAME = "checkpoint";
+    private static final System.Logger LOG = System.getLogger(CheckpointFile.class.getName());
     private static final String RESERVE = "checkpoint.next";
     private static final String UNFINISHED = "checkpoint.tmp";
     private static final int PLENTY_FACTOR = 4;
@@ -35,6 +39,11 @@ public final class CheckpointFile {
         return disk.list().contains(NAME);
     }
 
+    /** Tells whether a file of this name is a checkpoint, room for one, or one that was cut short. */
+    public static boolean owns(String file) {
+        return Set.of(NAME, RESERVE, UNFINISHED).contains(file);
+    }
+
     public static String describe(Disk disk) {
         return disk.describe(NAME);
     }
@@ -44,17 +53,16 @@ public final class CheckpointFile {
      * written over that room, and together with the present one there is enough for two, so one can always follow another.
      */
     public static void reserve(Disk disk, long bytes) throws IOException {
+        reserve(disk, bytes, Long.MAX_VALUE);
+    }
+
+    /** Also gives back the room that such checkpoints cannot need, once that is more than {@code slackBytes}. */
+    public static void reserve(Disk disk, long bytes, long slackBytes) throws IOException {
         try (DiskFile present = disk.openForReading(NAME);
                 DiskFile reserve = openReserve(disk)) {
             long wanted = Math.max(bytes, 2 * bytes - present.length());
             Segments.erase(reserve, Math.min(reserve.length(), wanted), wanted);
-        }
-    }
-
-    /** Gives back the room that checkpoints of this size cannot need, once that is more than {@code slackBytes}. */
-    public static void trimReserve(Disk disk, long bytes, long slackBytes) throws IOException {
-        try (DiskFile reserve = openReserve(disk)) {
-            if (reserve.length() > 2 * bytes + slackBytes) {
+            if (reserve.length() - 2 * bytes > slackBytes) {
                 reserve.truncate(2 * bytes);
             }
         }
@@ -114,6 +122,7 @@ public final class CheckpointFile {
             return true;
         } catch (IOException e) {
             // There is no reserve yet, or a quota leaves less room than the disk reports.
+            LOG.log(DEBUG, "A checkpoint is written over its reserve, and not beside it", e);
             return false;
         }
     }

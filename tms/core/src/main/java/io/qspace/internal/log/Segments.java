@@ -226,6 +226,11 @@ public final class Segments {
                 .toList();
     }
 
+    /** Tells whether a file of this name is a segment, or one that was being made. */
+    public static boolean owns(String file) {
+        return NAME.matcher(file).matches() || file.equals(UNFINISHED);
+    }
+
     public static String nameOf(int number) {
         String digits = Integer.toString(number);
         return "0".repeat(10 - digits.length()) + digits + SUFFIX;

@@ -91,9 +91,8 @@ final class Room {
             // When room is short, checkpoints get back what they had, then segments come first, and only then more.
             CheckpointFile.reserve(disk, Math.min(checkpointBytes, reservedForCheckpoint));
             headroom.replenish(guard.call(this::reserveBytes));
-            CheckpointFile.reserve(disk, checkpointBytes);
+            CheckpointFile.reserve(disk, checkpointBytes, segmentBytes);
             reservedForCheckpoint = checkpointBytes;
-            CheckpointFile.trimReserve(disk, checkpointBytes, segmentBytes);
         } catch (IOException e) {
             return false;
         }

@@ -36,9 +36,7 @@ class TrustTest extends Nodes {
 
     @Test
     void securedMembersAdmitEachOtherByTheTemplatesPasswordAndDeliverOnlyWhereTheyMay() {
-        Node f = secured("F", "right password");
-        f.mqsc("ALTER QMGR REPOS(C)");
-        f.join("C");
+        Node f = securedRepository();
         Node a = secured("A", "right password").join("C", f);
         a.mqsc("DEFINE QLOCAL(Q) CLUSTER(C)\nDEFINE QLOCAL(VAULT) CLUSTER(C)");
         Node user = secured("USER", "right password").join("C", f);
@@ -57,9 +55,7 @@ class TrustTest extends Nodes {
 
     @Test
     void aMemberThatLosesItsRightToConnectIsNotHeardOverItsOpenLink() {
-        Node f = secured("F", "right password");
-        f.mqsc("ALTER QMGR REPOS(C)");
-        f.join("C");
+        Node f = securedRepository();
         Node a = secured("A", "right password").join("C", f);
         a.mqsc("DEFINE QLOCAL(Q) CLUSTER(C)");
         f.awaitHosts("Q", "A");
@@ -71,6 +67,12 @@ class TrustTest extends Nodes {
         assertThat(f.hostsOf("LURE")).isEmpty();
         f.mqsc("SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('member') AUTHADD(CONNECT)");
         f.awaitHosts("LURE", "A");
+    }
+
+    private Node securedRepository() {
+        Node node = secured("F", "right password");
+        node.mqsc("ALTER QMGR REPOS(C)");
+        return node.join("C");
     }
 
     private Node secured(String name, String password) {

@@ -87,7 +87,8 @@ final class Admission {
     /** Deletes what is left of a single space, once the directory is a member's. */
     static void dropSingleSpace(Path directory) throws IOException {
         for (Path file : Directories.list(directory)) {
-            if (String.valueOf(file.getFileName()).matches("checkpoint(\\.next|\\.tmp)?|segment\\.tmp|\\d{10}\\.log")) {
+            String name = String.valueOf(file.getFileName());
+            if (CheckpointFile.owns(name) || Segments.owns(name)) {
                 Files.delete(file);
             }
         }
