@@ -92,12 +92,12 @@ final class RatisSettings {
         // With these off, an entry counts for a member only after its fdatasync has returned.
         Log.setUnsafeFlushEnabled(properties, false);
         Log.setAsyncFlushEnabled(properties, false);
+        // It is slower, but without it a follower acknowledges an entry that is sent again before the first is synced.
+        Log.setAppendEntriesComposeEnabled(properties, true);
         // It would record each advance of the commit index with a second entry and sync.
         Log.setLogMetadataEnabled(properties, false);
         // Ratis would neither sync a snapshot that it installs nor let go of its chunks for 24 seconds.
         Log.Appender.setInstallSnapshotEnabled(properties, false);
-        // It would hand each entry to two more threads, and on two cores start a new thread for it.
-        Log.setAppendEntriesComposeEnabled(properties, false);
         Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
         Log.Appender.setRetryPolicy(properties, "1ms,5, 200ms," + Integer.MAX_VALUE / 2);
     }

@@ -67,6 +67,10 @@ public final class Program {
 
     public static void main(String[] arguments) {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
+        if (Runtime.getRuntime().availableProcessors() <= 2) {
+            // With a common pool of one, the JDK would start a thread for each entry that a replica appends.
+            System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
+        }
         System.exit(commandLine().execute(arguments));
     }
 
