@@ -1,5 +1,6 @@
 package io.qspace.internal.space;
 
+import io.qspace.api.QueueDefinition.Order;
 import io.qspace.internal.model.QueueAttributes.Origin;
 import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.state.QueueState;
@@ -44,7 +45,8 @@ final class Allowances {
         }
         QueueState queue = taken.queues().get(0);
         long mostOperations = engine.state.definitions().space().maxOperations();
-        if (!queue.hasRoomFor(marginOf(queue.settings().maxDepth()) + (long) IDS * (holders + 1))
+        if (isSortedByTime(queue)
+                || !queue.hasRoomFor(marginOf(queue.settings().maxDepth()) + (long) IDS * (holders + 1))
                 || transaction.operations + marginOf(mostOperations) + IDS > mostOperations) {
             return false;
         }
@@ -78,6 +80,12 @@ final class Allowances {
         return queue.settings().origin() == Origin.PREDEFINED
                 && !Topics.isManaged(queue.name())
                 && !Routes.isClustered(queue.definition());
+    }
+
+    /** A message that goes ahead is dated by its sender's clock, which must not decide its place. */
+    private static boolean isSortedByTime(QueueState queue) {
+        return queue.settings().order().contains(Order.TIME)
+                || queue.settings().order().contains(Order.EXPIRATION);
     }
 
     private static long marginOf(long limit) {

@@ -168,14 +168,14 @@ sealed interface Call<R> {
     record PutAndAsk(String queue, Envelope envelope, Scope scope) implements Call<Allowed> {
         @Override
         public Allowed perform(ServedSession served) {
-            return served.session().sendsAhead().putAndAsk(queue, withoutKey(envelope), scope);
+            return served.sendsAhead().putAndAsk(queue, withoutKey(envelope), scope);
         }
     }
 
     record PutAhead(String queue, Envelope envelope, Scope scope, Receipt given) implements Call<Optional<Allowance>> {
         @Override
         public Optional<Allowance> perform(ServedSession served) {
-            SendsAhead sends = served.session().sendsAhead();
+            SendsAhead sends = served.sendsAhead();
             try {
                 return sends.putAhead(queue, withoutKey(envelope), scope, given);
             } catch (QSpaceException refusal) {

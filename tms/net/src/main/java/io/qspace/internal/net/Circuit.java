@@ -89,7 +89,7 @@ final class Circuit {
     }
 
     void whenLost(Consumer<QSpaceException> action) {
-        // The action may block, as in an application's log handler, and the event loop serves other sessions too.
+        // The action may block, as in an application's log handler, and the event loop may be on a caller's thread.
         connection.whenLost(loss -> Daemons.create(
                         "qspace-link-lost", () -> action.accept(Stake.NOTHING.lost(identity.name(), loss)))
                 .start());

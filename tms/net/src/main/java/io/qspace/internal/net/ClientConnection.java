@@ -273,13 +273,19 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
 
     /** On the event loop, which keeps the calls in order. */
     private void flush() {
-        List<Frame> frames;
-        synchronized (this) {
-            frames = List.copyOf(unsent);
-            unsent.clear();
-            unsentBytes = 0;
+        try {
+            wire.sendTogether(takeUnsent());
+        } catch (RuntimeException | Error e) {
+            // A commit must not follow a send that was dropped.
+            wire.fail(e);
         }
-        wire.sendTogether(frames);
+    }
+
+    private synchronized List<Frame> takeUnsent() {
+        List<Frame> frames = List.copyOf(unsent);
+        unsent.clear();
+        unsentBytes = 0;
+        return frames;
     }
 
     private synchronized void requireLink() throws LinkLostException {

@@ -12,7 +12,7 @@ import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The branch that a session last began, whose start and end may still be waiting for a call to go along with. A
+ * The branch that a session last began, whose start, sends and end may still be waiting for a call to go along with. A
  * transaction manager may turn to that branch through any session, so all of this process's can find it. Thread-safe.
  */
 final class Enlistment {
@@ -24,6 +24,7 @@ final class Enlistment {
     private final long begunNanos = System.nanoTime();
     private final Duration timeout;
     private @Nullable PendingCall<?> end;
+    private PendingCall<?> latest;
 
     /** Nothing has happened to the branch but its own session's work, so ending it cannot fail unless it times out. */
     private boolean undisturbed;
@@ -32,6 +33,7 @@ final class Enlistment {
         this.branch = branch;
         this.timeout = timeout;
         this.start = start;
+        this.latest = start;
     }
 
     static Optional<Enlistment> of(BranchId branch) {
@@ -53,6 +55,7 @@ final class Enlistment {
         undisturbed = false;
         if (safe) {
             end = start.connection().defer(call);
+            latest = end;
         }
         return safe;
     }
@@ -60,7 +63,10 @@ final class Enlistment {
     /** Leaves a send to go along with a later call, unless the branch may have ended. */
     synchronized Optional<PendingCall<Optional<Allowance>>> sendAhead(Call.PutAhead call, int maxBytes)
             throws LinkLostException {
-        return isSound() ? start.connection().deferIfWithin(maxBytes, call) : Optional.empty();
+        Optional<PendingCall<Optional<Allowance>>> sent =
+                isSound() ? start.connection().deferIfWithin(maxBytes, call) : Optional.empty();
+        sent.ifPresent(pending -> latest = pending);
+        return sent;
     }
 
     /** Tells whether a refusal is only for want of a start or an end that was lost with its link. */
@@ -81,7 +87,7 @@ final class Enlistment {
         PendingCall<?> last;
         synchronized (this) {
             undisturbed = false;
-            last = end != null ? end : start;
+            last = latest;
         }
         last.settle();
     }

@@ -73,14 +73,24 @@ final class RemoteSends {
                 return putAndAsk(queue, envelope, scope);
             }
         }
-        return circuit.call(new Call.Put(queue, envelope, scope), Stake.of(scope));
+        return await(new Call.Put(queue, envelope, scope), scope);
+    }
+
+    /** Makes a send that no allowance has reckoned with, and which may use up the room that they count on. */
+    Receipt await(Call.Sending call, Scope scope) {
+        forgetTerms();
+        return circuit.call(call, Stake.of(scope));
     }
 
     synchronized void reset() {
-        terms.clear();
-        renewals.clear();
+        forgetTerms();
         idsLeft = 0;
         streak = 0;
+    }
+
+    private synchronized void forgetTerms() {
+        terms.clear();
+        renewals.clear();
     }
 
     private static boolean isPlain(Envelope envelope) {
@@ -123,15 +133,24 @@ final class RemoteSends {
     private @Nullable Terms termsFor(Kind kind) throws LinkLostException {
         Renewal renewal = renewals.get(kind);
         if (renewal != null && renewal.call().answer().isDone()) {
-            renewals.remove(kind);
-            terms.remove(kind);
-            try {
-                renewal.call().result().ifPresent(renewed -> terms.put(kind, new Terms(renewed, renewal.askedNanos())));
-            } catch (QSpaceException | XAException refusal) {
-                // Its transaction rolls back and says why. The next send awaits its own answer.
-            }
+            settle(kind, allowanceIn(renewal.call()), renewal.askedNanos());
         }
         return terms.get(kind);
+    }
+
+    private static Optional<Allowance> allowanceIn(PendingCall<Optional<Allowance>> answered) throws LinkLostException {
+        try {
+            return answered.result();
+        } catch (QSpaceException | XAException refusal) {
+            // Its transaction rolls back and says why.
+            return Optional.empty();
+        }
+    }
+
+    /** What keeps the space from allowing one kind may hold for all. */
+    private void settle(Kind kind, Optional<Allowance> granted, long askedNanos) {
+        renewals.remove(kind);
+        granted.ifPresentOrElse(allowance -> terms.put(kind, new Terms(allowance, askedNanos)), this::forgetTerms);
     }
 
     /** By this side's clock, as far as that agrees with the space's. */
@@ -165,10 +184,8 @@ final class RemoteSends {
         asking = false;
         terms.values().removeIf(earlier -> askedNanos - earlier.askedNanos() >= LIFETIME_NANOS);
         renewals.values().removeIf(earlier -> askedNanos - earlier.askedNanos() >= LIFETIME_NANOS);
-        terms.remove(kind);
-        renewals.remove(kind);
+        settle(kind, granted, askedNanos);
         granted.ifPresent(allowance -> {
-            terms.put(kind, new Terms(allowance, askedNanos));
             nextId = allowance.nextId();
             idsLeft = allowance.ids();
         });

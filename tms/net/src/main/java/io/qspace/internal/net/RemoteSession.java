@@ -93,12 +93,12 @@ final class RemoteSession implements SpaceSession {
 
     @Override
     public Receipt putOrPark(String queue, Envelope envelope, Scope scope) {
-        return circuit.call(new Call.PutOrPark(queue, envelope, scope), Stake.of(scope));
+        return sends.await(new Call.PutOrPark(queue, envelope, scope), scope);
     }
 
     @Override
     public Receipt publish(String topic, Envelope envelope, String origin, Scope scope) {
-        return circuit.call(new Call.Publish(topic, envelope, origin, scope), Stake.of(scope));
+        return sends.await(new Call.Publish(topic, envelope, origin, scope), scope);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Caller;
 import io.qspace.internal.port.Outcome;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
@@ -35,6 +36,7 @@ final class ServedSession {
     private final AtomicLong lastReader = new AtomicLong();
     private volatile @Nullable Visit visit;
     private volatile @Nullable UnitId lastUnit;
+    private volatile boolean maySendAhead;
 
     ServedSession(Function<Call.Open, Caller> door, Sessions sessions, Wire wire) {
         this.door = door;
@@ -80,6 +82,15 @@ final class ServedSession {
 
     SpaceSession session() {
         return visit().clientSession();
+    }
+
+    SendsAhead sendsAhead() {
+        maySendAhead = true;
+        return session().sendsAhead();
+    }
+
+    boolean maySendAhead() {
+        return maySendAhead;
     }
 
     byte[] converse(String family, byte[] call) {

@@ -191,6 +191,10 @@ final class ServerConnection implements Wire.Peer {
         try {
             call = CALLS.decode(payload);
         } catch (Codecs.UnknownKindException e) {
+            if (served.maySendAhead()) {
+                // It could be a send, whose transaction must not commit without it.
+                throw e;
+            }
             send(Answers.toUnknown(number, e));
             return;
         }

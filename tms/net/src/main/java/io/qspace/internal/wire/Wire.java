@@ -71,7 +71,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     public void beatEvery(Duration interval) {
         if (!interval.isZero()) {
             onLoop(() -> {
-                // Nothing would cancel the timer of a closed channel, and its loop may serve others.
+                // Nothing would cancel the timer of a closed channel.
                 if (channel.isOpen()) {
                     channel.pipeline().addFirst(new Pulse(interval));
                 }

@@ -10,8 +10,11 @@ import static io.qspace.testing.Refusals.assertRefused;
 import static io.qspace.testing.Refusals.assertXaError;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static javax.transaction.xa.XAException.XA_RBROLLBACK;
+import static javax.transaction.xa.XAResource.TMJOIN;
 import static javax.transaction.xa.XAResource.TMNOFLAGS;
+import static javax.transaction.xa.XAResource.TMRESUME;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
+import static javax.transaction.xa.XAResource.TMSUSPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -19,9 +22,11 @@ import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.MessageId;
+import io.qspace.api.QueueDefinition;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.port.Access;
+import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SendsAhead.Allowance;
@@ -32,6 +37,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -66,16 +72,10 @@ class SendAheadTest extends ServedFixture {
     void messagesArriveInOrderWithTheIdsAndTimesThatTheirSenderWasTold(Scope scope) throws XAException {
         enter(scope);
         sendUntilAhead(scope);
+        sendUntilAhead(scope);
         finish(scope);
 
-        try (QueueReader reader = served.direct.openReader("Q", Match.any())) {
-            for (Receipt receipt : receipts) {
-                Delivery message = reader.get(AUTO_COMMIT, Duration.ZERO).orElseThrow();
-                assertThat(message.id()).isEqualTo(receipt.id());
-                assertThat(message.enqueuedAt()).isEqualTo(receipt.enqueuedAt());
-            }
-            assertThat(reader.get(AUTO_COMMIT, Duration.ZERO)).isEmpty();
-        }
+        assertQueueIsAsReceipted();
     }
 
     @Test
@@ -95,6 +95,8 @@ class SendAheadTest extends ServedFixture {
     void theSendAfterAChangeIsRefusedAtOnceAndThoseBeforeItCommit() {
         client.begin();
         sendUntilAhead(LOCAL);
+        // A round trip, so that a stall cannot hold up those sends until after the change.
+        client.administer(new Command.DescribeSpace());
 
         mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
 
@@ -129,12 +131,58 @@ class SendAheadTest extends ServedFixture {
 
         assertThat(client.put("Q", MESSAGE.onlyOnce("key"), LOCAL).isDuplicate())
                 .isTrue();
-        assertRefused(Reason.INVALID_ARGUMENT, () -> client.put("Q", MESSAGE.atTop(), LOCAL));
-        assertRefused(Reason.MISSING_REPLY_QUEUE, () -> client.put("Q", MESSAGE.messageType(1), LOCAL));
+        Map.of(
+                        Reason.INVALID_ARGUMENT, MESSAGE.atTop(),
+                        Reason.MISSING_REPLY_QUEUE, MESSAGE.messageType(1),
+                        Reason.MESSAGE_TOO_LARGE, MESSAGE.property("p", "-".repeat(1 << 20)))
+                .forEach((reason, unlike) -> {
+                    sendUntilAhead(LOCAL);
+                    assertRefused(reason, () -> client.put("Q", unlike, LOCAL));
+                });
+        sendUntilAhead(LOCAL);
         assertRefused(Reason.INVALID_NAME, () -> client.put("no such name", MESSAGE, LOCAL));
-        assertRefused(
-                Reason.MESSAGE_TOO_LARGE, () -> client.put("Q", MESSAGE.property("p", "-".repeat(2 << 20)), LOCAL));
         client.commit();
+    }
+
+    @Test
+    void aSendThatAwaitsItsAnswerEndsTheAllowanceWhoseRoomItMayHaveTaken() {
+        client.begin();
+        sendUntilAhead(LOCAL);
+        client.put("Q", MESSAGE.nonPersistent(), LOCAL);
+        int before = sentAhead.get();
+
+        client.put("Q", MESSAGE, LOCAL);
+        client.commit();
+
+        assertThat(sentAhead).hasValue(before);
+    }
+
+    @Test
+    void aSessionThatJoinsSendsAfterWhatWentAhead() throws XAException {
+        SpaceSession joiner = served.client("heartbeat=0");
+        enter(BRANCH);
+        sendUntilAhead(BRANCH);
+
+        joiner.xaStart(XID, TMJOIN, LONG);
+        receipts.add(joiner.put("Q", MESSAGE, BRANCH));
+        joiner.xaEnd(XID, TMSUCCESS);
+        finish(BRANCH);
+
+        assertQueueIsAsReceipted();
+    }
+
+    @Test
+    void aBranchKeepsWhatWentAheadWhileItIsSuspended() throws XAException {
+        enter(BRANCH);
+        sendUntilAhead(BRANCH);
+
+        client.xaEnd(XID, TMSUSPEND);
+        assertRefused(Reason.ROLLED_BACK, () -> client.put("Q", MESSAGE, BRANCH));
+        client.xaStart(XID, TMRESUME, LONG);
+        receipts.add(client.put("Q", MESSAGE, BRANCH));
+        finish(BRANCH);
+
+        assertQueueIsAsReceipted();
     }
 
     @ParameterizedTest
@@ -178,7 +226,7 @@ class SendAheadTest extends ServedFixture {
 
     /** Makes the calls itself, as a client would whose sends were long on their way. */
     @Nested
-    class WhenTheSpaceRefusesAfterAll {
+    class AtTheSpace {
         private ClientConnection connection;
 
         @BeforeEach
@@ -260,6 +308,19 @@ class SendAheadTest extends ServedFixture {
                     () -> sendAhead(MessageIds.after(allowance.nextId()), allowance, AUTO_COMMIT));
         }
 
+        @Test
+        void aQueueThatIsSortedByTimeAllowsNothing() throws Exception {
+            served.direct.administer(
+                    new Command.DefineQueue(QueueDefinition.named("TIMED").order(QueueDefinition.Order.TIME)));
+            connection.call(new Call.Begin());
+            allowance(LOCAL);
+
+            assertThat(connection
+                            .call(new Call.PutAndAsk("TIMED", MESSAGE, LOCAL))
+                            .allowance())
+                    .isEmpty();
+        }
+
         private Allowance allowance(Scope scope) {
             return eventually()
                     .until(
@@ -272,6 +333,17 @@ class SendAheadTest extends ServedFixture {
 
         private void sendAhead(MessageId id, Allowance allowance, Scope scope) throws Exception {
             connection.call(new Call.PutAhead("Q", MESSAGE, scope, Receipt.of(id, allowance.time())));
+        }
+    }
+
+    private void assertQueueIsAsReceipted() {
+        try (QueueReader reader = served.direct.openBrowser("Q", Match.any())) {
+            for (Receipt receipt : receipts) {
+                Delivery message = reader.browse().orElseThrow();
+                assertThat(message.id()).isEqualTo(receipt.id());
+                assertThat(message.enqueuedAt()).isEqualTo(receipt.enqueuedAt());
+            }
+            assertThat(reader.browse()).isEmpty();
         }
     }
 
@@ -295,7 +367,8 @@ class SendAheadTest extends ServedFixture {
 
     /** Returns with the last few sends most likely still on this side. */
     private void sendUntilAhead(Scope scope) {
-        while (sentAhead.get() == 0) {
+        int before = sentAhead.get();
+        while (sentAhead.get() == before) {
             receipts.add(client.put("Q", MESSAGE, scope));
         }
         IntStream.range(0, 3).forEach(i -> receipts.add(client.put("Q", MESSAGE, scope)));
