@@ -185,6 +185,17 @@ class BadInputTest {
     }
 
     @Test
+    void aLaterVersionsCallEndsAConnectionOnWhichItCouldBeASendThatWentAhead() throws IOException {
+        openSession();
+        send(call(2, new Call.PutAndAsk("Q", Envelope.text("a"), Scope.AUTO_COMMIT)));
+        answer(Frame.RESULT);
+
+        send(bytes(new Frame(Frame.CALL, 3, named("Subscribe"))));
+
+        assertDropped();
+    }
+
+    @Test
     void aCallNumberThatIsInUseEndsTheConnection() throws IOException {
         byte[] wait = call(7, endlessWait());
 
