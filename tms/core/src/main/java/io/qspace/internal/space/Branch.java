@@ -67,6 +67,7 @@ final class Branch {
     private final Map<Object, Association> associations = new LinkedHashMap<>(2);
     private State state;
     private int rollbackCode = XA_RBROLLBACK;
+    private String rollbackCause = "was marked for rollback";
 
     Branch(BranchId id, Unit unit, State state, long since, long deadline) {
         this.id = id;
@@ -209,6 +210,14 @@ final class Branch {
         unit.close();
     }
 
+    /** Likewise, with words to follow "it". */
+    void doom(String cause) {
+        if (state != State.ROLLBACK_ONLY) {
+            rollbackCause = cause;
+        }
+        doom(XA_RBROLLBACK);
+    }
+
     void prepared(long time) {
         since = time;
         state = State.PREPARED;
@@ -224,7 +233,7 @@ final class Branch {
     }
 
     XAException rolledBack(String call) {
-        String why = hasTimedOut() ? "timed out" : unit.flaw().orElse("was marked for rollback");
+        String why = hasTimedOut() ? "timed out" : unit.flaw().orElse(rollbackCause);
         return XaErrors.of(rollbackCode, "Cannot %s branch %s: it %s".formatted(call, id, why));
     }
 

@@ -6,7 +6,6 @@ import static javax.transaction.xa.XAException.XAER_INVAL;
 import static javax.transaction.xa.XAException.XAER_NOTA;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
-import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
 import static javax.transaction.xa.XAResource.TMFAIL;
 import static javax.transaction.xa.XAResource.TMJOIN;
@@ -118,7 +117,7 @@ final class Branches {
         if (branch.endedInPlaceOf(session).orElse(null) instanceof LocalSession sender
                 && sender.sendsAhead().mayBeUnderWay()) {
             // Only that session's own end is sure to come after all that it has sent.
-            branch.doom(XA_RBROLLBACK);
+            branch.doom("may lack messages that another connection sent ahead; end a branch where it was started");
         }
         branch.end(session, flags);
     }

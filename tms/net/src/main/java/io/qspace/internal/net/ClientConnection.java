@@ -10,6 +10,7 @@ import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Arrival;
 import io.qspace.internal.tls.SpaceTls;
+import io.qspace.internal.wire.Footprints;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
 import io.qspace.internal.wire.Loop;
@@ -79,17 +80,13 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     static ClientConnection to(
             Supplier<Channel> channels, Consumer<Channel> preparation, SocketAddress address, Duration heartbeat)
             throws IOException {
-        ClientConnection connection = new ClientConnection(channels);
+        Footprints footprints = Footprints.fromHere();
         try {
-            connection.connect(preparation, address, Greeting.patienceWith(heartbeat));
+            ClientConnection connection = new ClientConnection(channels);
+            connection.connectOrClose(preparation, address, Greeting.patienceWith(heartbeat));
             return connection;
-        } catch (InterruptedException e) {
-            connection.close();
-            Thread.currentThread().interrupt();
-            throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while connecting to " + address, e);
-        } catch (IOException | RuntimeException e) {
-            connection.close();
-            throw e;
+        } finally {
+            footprints.erase();
         }
     }
 
@@ -246,6 +243,20 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
         orphans.forEach(answer -> answer.cancel(false));
         greetedOrLost.countDown();
         loop.stop();
+    }
+
+    private void connectOrClose(Consumer<Channel> preparation, SocketAddress address, Duration patience)
+            throws IOException {
+        try {
+            connect(preparation, address, patience);
+        } catch (InterruptedException e) {
+            close();
+            Thread.currentThread().interrupt();
+            throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while connecting to " + address, e);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     private void connect(Consumer<Channel> preparation, SocketAddress address, Duration patience)

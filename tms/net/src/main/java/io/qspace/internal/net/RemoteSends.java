@@ -93,9 +93,11 @@ final class RemoteSends {
         renewals.clear();
     }
 
+    /** A delay counts from the message's date, so that must be by the space's clock. */
     private static boolean isPlain(Envelope envelope) {
         return envelope.persistence() == Persistence.PERSISTENT
                 && envelope.idempotencyKey().isEmpty()
+                && envelope.availableAfter().isEmpty()
                 && !envelope.isAtTop()
                 && envelope.before().isEmpty()
                 && envelope.segmentOffset().isEmpty();

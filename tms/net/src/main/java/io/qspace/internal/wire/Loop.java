@@ -89,6 +89,7 @@ public final class Loop {
             entrust(request, answer);
             return;
         }
+        Footprints footprints = Footprints.fromHere();
         try {
             loop.lazyExecute(request);
             runFor(answer);
@@ -99,6 +100,7 @@ public final class Loop {
                 awaited.add(answer);
             }
             leave();
+            footprints.erase();
         }
     }
 

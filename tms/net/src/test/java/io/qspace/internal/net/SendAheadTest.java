@@ -29,18 +29,21 @@ import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.port.SendsAhead.Allowance;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.internal.record.MessageIds;
 import io.qspace.testing.FaultyProxy.Moment;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +51,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A busy sender's transactions await no answer for each message, and it is told what it would have been anyway. */
 class SendAheadTest extends ServedFixture {
@@ -144,11 +148,16 @@ class SendAheadTest extends ServedFixture {
         client.commit();
     }
 
-    @Test
-    void aSendThatAwaitsItsAnswerEndsTheAllowanceWhoseRoomItMayHaveTaken() {
+    static Stream<Envelope> messagesThatAwaitTheirAnswer() {
+        return Stream.of(MESSAGE.nonPersistent(), MESSAGE.availableAfter(Duration.ofMillis(1)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("messagesThatAwaitTheirAnswer")
+    void aSendThatAwaitsItsAnswerEndsTheAllowanceWhoseRoomItMayHaveTaken(Envelope awaited) {
         client.begin();
         sendUntilAhead(LOCAL);
-        client.put("Q", MESSAGE.nonPersistent(), LOCAL);
+        client.put("Q", awaited, LOCAL);
         int before = sentAhead.get();
 
         client.put("Q", MESSAGE, LOCAL);
@@ -218,7 +227,9 @@ class SendAheadTest extends ServedFixture {
         enter(BRANCH);
         sendUntilAhead(BRANCH);
 
-        assertXaError(XA_RBROLLBACK, () -> served.direct.xaEnd(XID, TMSUCCESS));
+        assertThatExceptionOfType(XAException.class)
+                .isThrownBy(() -> served.direct.xaEnd(XID, TMSUCCESS))
+                .withMessageContaining("sent ahead");
 
         assertXaError(XA_RBROLLBACK, () -> served.direct.xaCommit(XID, true));
         assertThat(drain(served.direct)).isEmpty();
@@ -306,6 +317,17 @@ class SendAheadTest extends ServedFixture {
             assertRefused(
                     Reason.INVALID_ARGUMENT,
                     () -> sendAhead(MessageIds.after(allowance.nextId()), allowance, AUTO_COMMIT));
+        }
+
+        @Test
+        void aChangeOutlastsTheAllowancesThatWereGivenBeforeIt() throws Exception {
+            mqsc(served.owner, "DEFINE QLOCAL(Q)");
+            connection.call(new Call.Begin());
+            Instant granted = allowance(LOCAL).time();
+
+            mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
+
+            assertThat(Instant.now()).isAfter(granted.plus(SendsAhead.LIFETIME));
         }
 
         @Test
