@@ -11,13 +11,13 @@ import java.util.Optional;
 record GuardedSendsAhead(Pass pass, SendsAhead sends) implements SendsAhead {
     @Override
     public Allowed putAndAsk(String queue, Envelope envelope, Scope scope) {
-        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        pass.requireToSend(queue, envelope);
         return sends.putAndAsk(queue, envelope, scope);
     }
 
     @Override
     public Optional<Allowance> putAhead(String queue, Envelope envelope, Scope scope, Receipt given) {
-        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        pass.requireToSend(queue, envelope);
         return sends.putAhead(queue, envelope, scope, given);
     }
 

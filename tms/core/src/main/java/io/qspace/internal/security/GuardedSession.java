@@ -48,7 +48,7 @@ final class GuardedSession implements SpaceSession {
 
     @Override
     public Receipt put(String queue, Envelope envelope, Scope scope) {
-        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        pass.requireToSend(queue, envelope);
         return session.put(queue, envelope, scope);
     }
 
@@ -60,7 +60,7 @@ final class GuardedSession implements SpaceSession {
 
     @Override
     public Receipt putOrPark(String queue, Envelope envelope, Scope scope) {
-        pass.check(rights -> new Destinations(rights).requireToSend(queue, envelope));
+        pass.requireToSend(queue, envelope);
         return session.putOrPark(queue, envelope, scope);
     }
 

@@ -1,5 +1,6 @@
 package io.qspace.internal.security;
 
+import io.qspace.api.Envelope;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -26,6 +27,10 @@ final class Pass {
     /** Applies a rule, which throws if it is broken, unless the session may do anything. */
     void check(Consumer<Rights> rule) {
         limits().ifPresent(rule);
+    }
+
+    void requireToSend(String queue, Envelope envelope) {
+        check(rights -> new Destinations(rights).requireToSend(queue, envelope));
     }
 
     void requireStanding() {

@@ -137,6 +137,13 @@ final class Consignor {
         return new Consignment(cargo.transit().destination(), List.of(draft), List.of(), refusal);
     }
 
+    /** Returns the largest body that both a queue and the space take. */
+    long maxBodyBytesOn(QueueState queue) {
+        return Math.min(
+                queue.settings().maxBodyBytes(),
+                engine.state.definitions().space().maxBodyBytes());
+    }
+
     private Consignment orNote(String address, Envelope envelope, Stamp stamp) {
         try {
             return along(address, routeOrPostpone(address, envelope), envelope, "", stamp);
@@ -223,9 +230,7 @@ final class Consignor {
 
     private Consignment onto(QueueState queue, String address, Envelope given, Stamp stamp, @Nullable Transit transit) {
         Envelope envelope = withLifetime(given, queue, stamp);
-        long most = Math.min(
-                queue.settings().maxBodyBytes(),
-                engine.state.definitions().space().maxBodyBytes());
+        long most = maxBodyBytesOn(queue);
         List<Draft> drafts;
         if (envelope.isSegmentable()
                 && !stamp.isPromised()

@@ -24,9 +24,11 @@ final class LocalSendsAhead implements SendsAhead {
     private final LocalSession session;
     private final Enqueuer enqueuer;
 
-    private boolean holder;
     private long nextNumber;
+
+    /** 0 while the session has been given no ids. */
     private long numberLimit;
+
     private long numberedAt;
 
     LocalSendsAhead(Engine engine, LocalSession session, Enqueuer enqueuer) {
@@ -44,7 +46,9 @@ final class LocalSendsAhead implements SendsAhead {
             if (!isGranted(consignment)) {
                 return Optional.empty();
             }
-            setHolder(true);
+            if (!mayBeUnderWay()) {
+                engine.allowances.countHolders(1);
+            }
             nextNumber = engine.numbers.next(Allowances.IDS);
             numberLimit = nextNumber + Allowances.IDS;
             numberedAt = engine.clock.millis();
@@ -77,25 +81,20 @@ final class LocalSendsAhead implements SendsAhead {
 
     /** Tells whether messages that their sender believes sent may yet be on their way. Under the lock. */
     boolean mayBeUnderWay() {
-        return holder;
+        return numberLimit != 0;
     }
 
     /** Takes back the session's ids. Under the lock. */
     void reset() {
-        setHolder(false);
+        if (mayBeUnderWay()) {
+            engine.allowances.countHolders(-1);
+        }
         numberLimit = 0;
     }
 
     private boolean isGranted(Consignment taken) {
         Unit transaction = session.openTransaction();
         return transaction != null && engine.allowances.grant(taken, transaction);
-    }
-
-    private void setHolder(boolean now) {
-        if (holder != now) {
-            holder = now;
-            engine.allowances.countHolders(now ? 1 : -1);
-        }
     }
 
     private long useNumber(Receipt given, Scope scope) {
@@ -113,9 +112,7 @@ final class LocalSendsAhead implements SendsAhead {
     }
 
     private Allowance allowanceFor(Consignment taken) {
-        long maxBodyBytes = Math.min(
-                taken.queues().get(0).settings().maxBodyBytes(),
-                engine.state.definitions().space().maxBodyBytes());
+        long maxBodyBytes = enqueuer.consignor().maxBodyBytesOn(taken.queues().get(0));
         return new Allowance(
                 engine.numbers.messageId(nextNumber),
                 (int) (numberLimit - nextNumber),

@@ -89,18 +89,22 @@ final class Rollbacks {
         rollBack(unit);
     }
 
+    /** Retries a message whose rollback is no fault of its own. */
+    private Verdict excuse(Taken taken, String cause, Duration delay) {
+        taken.attempts = taken.entry.attempts().afterExcuse();
+        taken.cause = cause;
+        return retry(taken, delay);
+    }
+
     private Verdict judge(Taken taken, List<String> parked) {
         Entry entry = taken.entry;
         Taken.Rejection rejection = taken.rejection;
         if (taken.unit.metFullDisk && rejection == null) {
-            taken.attempts = entry.attempts().afterExcuse();
-            taken.cause = "The disk was too full for what its consumer sent";
-            return retry(taken, FULL_DISK_DELAY);
+            return excuse(taken, "The disk was too full for what its consumer sent", FULL_DISK_DELAY);
         }
         if (taken.unit.refusedSend != null && rejection == null) {
-            taken.attempts = entry.attempts().afterExcuse();
-            taken.cause = Texts.cause("What its consumer sent was refused. " + taken.unit.refusedSend.getMessage());
-            return retry(taken, Duration.ZERO);
+            String cause = "What its consumer sent was refused. " + taken.unit.refusedSend.getMessage();
+            return excuse(taken, Texts.cause(cause), Duration.ZERO);
         }
         long allowed = entry.queue().definition().get(QueueAttributes.BOTHRESH);
         boolean counts = taken.attempts.failed() > entry.attempts().failed();
