@@ -102,6 +102,17 @@ public interface SpaceSession extends AutoCloseable {
 
     void xaCommit(BranchId branch, boolean onePhase) throws XAException;
 
+    /** Does as much of {@link #xaPrepare} as needs no disk, or else all of it. */
+    default Staged xaStagePrepare(BranchId branch) throws XAException {
+        return Staged.finished(xaPrepare(branch));
+    }
+
+    /** The same for {@link #xaCommit}. */
+    default Staged xaStageCommit(BranchId branch, boolean onePhase) throws XAException {
+        xaCommit(branch, onePhase);
+        return Staged.finished(XAResource.XA_OK);
+    }
+
     void xaRollback(BranchId branch) throws XAException;
 
     void xaForget(BranchId branch) throws XAException;

@@ -17,6 +17,7 @@ import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
 import java.time.Duration;
@@ -132,14 +133,24 @@ final class GuardedSession implements SpaceSession {
 
     @Override
     public int xaPrepare(BranchId branch) throws XAException {
-        requireToSettle(branch);
-        return session.xaPrepare(branch);
+        return xaStagePrepare(branch).finish();
     }
 
     @Override
     public void xaCommit(BranchId branch, boolean onePhase) throws XAException {
+        xaStageCommit(branch, onePhase).finish();
+    }
+
+    @Override
+    public Staged xaStagePrepare(BranchId branch) throws XAException {
         requireToSettle(branch);
-        session.xaCommit(branch, onePhase);
+        return session.xaStagePrepare(branch);
+    }
+
+    @Override
+    public Staged xaStageCommit(BranchId branch, boolean onePhase) throws XAException {
+        requireToSettle(branch);
+        return session.xaStageCommit(branch, onePhase);
     }
 
     @Override

@@ -21,6 +21,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Outcome;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.port.XaErrors;
 import io.qspace.internal.record.LogRecord.Forgotten;
 import io.qspace.internal.record.LogRecord.Prepared;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
+import java.util.function.LongSupplier;
 import javax.transaction.xa.XAException;
 import org.jspecify.annotations.Nullable;
 
@@ -122,32 +124,27 @@ final class Branches {
         branch.end(session, flags);
     }
 
-    int prepare(BranchId id, Coordinator caller) throws XAException {
+    Staged prepare(BranchId id, Coordinator caller) throws XAException {
         Branch branch = seize(id, Branch::checkPrepare);
         if (!branch.canCommit() || branch.unit.isReadOnly()) {
-            commitOrRefuse(branch, "prepare");
-            return XA_RDONLY;
+            return commitOrRefuse(branch, "prepare", XA_RDONLY);
         }
-        try {
-            engine.journal.await(guard.call(() -> {
-                branch.preparer = caller;
-                engine.coordinators.heardFrom(caller);
-                return engine.units.prepare(branch.unit, id, caller.remote ? Optional.of(caller.id) : Optional.empty());
-            }));
-            guard.run(() -> branch.prepared(
-                    engine.state.inDoubt(branch.unit.id).prepared().time()));
-            return XA_OK;
-        } finally {
-            release(branch);
-        }
+        LongSupplier append = () -> {
+            branch.preparer = caller;
+            engine.coordinators.heardFrom(caller);
+            return engine.units.prepare(branch.unit, id, caller.remote ? Optional.of(caller.id) : Optional.empty());
+        };
+        Runnable conclusion = () ->
+                branch.prepared(engine.state.inDoubt(branch.unit.id).prepared().time());
+        return stage(branch, append, conclusion, XA_OK);
     }
 
-    void commit(BranchId id, boolean onePhase, Coordinator caller) throws XAException {
+    Staged commit(BranchId id, boolean onePhase, Coordinator caller) throws XAException {
         Branch seized = seize(id, branch -> {
             branch.checkCommit(onePhase);
             engine.coordinators.requireMayCommit(caller, branch);
         });
-        commitOrRefuse(seized, "commit");
+        return commitOrRefuse(seized, "commit", XA_OK);
     }
 
     void rollBack(BranchId id, Coordinator caller) throws XAException {
@@ -279,12 +276,29 @@ final class Branches {
         return branch;
     }
 
-    private void commitOrRefuse(Branch branch, String call) throws XAException {
+    private Staged commitOrRefuse(Branch branch, String call, int code) throws XAException {
         if (!branch.canCommit()) {
             dissolveAfter(branch, () -> undo(branch));
             throw branch.rolledBack(call);
         }
-        dissolveAfter(branch, () -> engine.journal.await(guard.call(() -> engine.units.commit(branch.unit))));
+        return stage(branch, () -> engine.units.commit(branch.unit), () -> dissolve(branch), code);
+    }
+
+    /** Appends a seized branch's record. Whoever applies that also concludes the call and releases the branch. */
+    private Staged stage(Branch branch, LongSupplier append, Runnable conclusion, int code) {
+        try {
+            return guard.call(() -> {
+                long ticket = append.getAsLong();
+                engine.journal.follow(ticket, () -> {
+                    conclusion.run();
+                    release(branch);
+                });
+                return new Staged(code, ticket != Journal.DONE, () -> engine.journal.await(ticket));
+            });
+        } catch (RuntimeException | Error e) {
+            release(branch);
+            throw e;
+        }
     }
 
     private void undo(Branch branch) {
@@ -353,8 +367,8 @@ final class Branches {
     /** Waits, under the lock, for a branch that is on its way to disk. */
     private @Nullable Branch find(BranchId id) {
         Branch branch = table.get(id);
-        while (branch != null && branch.busy) {
-            released.awaitUninterruptibly();
+        while (branch != null && branch.busy && guard.isWorking()) {
+            guard.awaitUninterruptibly(released);
             branch = table.get(id);
         }
         guard.requireWorking();

@@ -66,10 +66,16 @@ final class Guard {
             Thread.currentThread().interrupt();
             throw new QSpaceException(Reason.INTERRUPTED, "Interrupted while waiting on space " + spaceName, e);
         } finally {
-            if (!lock.hasWaiters(condition)) {
-                awaited.remove(condition);
-            }
+            forgetUnlessAwaited(condition);
         }
+    }
+
+    /** Waits for a signal or the end of the space. Under the lock; the caller loops. */
+    @SuppressWarnings("WaitNotInLoop")
+    void awaitUninterruptibly(Condition condition) {
+        awaited.add(condition);
+        condition.awaitUninterruptibly();
+        forgetUnlessAwaited(condition);
     }
 
     boolean isWorking() {
@@ -106,5 +112,11 @@ final class Guard {
             awaited.forEach(Condition::signalAll);
             return true;
         });
+    }
+
+    private void forgetUnlessAwaited(Condition condition) {
+        if (!lock.hasWaiters(condition)) {
+            awaited.remove(condition);
+        }
     }
 }

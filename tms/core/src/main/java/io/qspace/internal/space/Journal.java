@@ -73,6 +73,15 @@ final class Journal {
         return records.fence();
     }
 
+    /** Has an effect run as soon as the ticket that was just given is durable and applied. Under the lock. */
+    void follow(long ticket, Runnable effect) {
+        if (ticket == DONE) {
+            apply(effect);
+        } else {
+            pending.add(new Pending(ticket, log.end(), effect));
+        }
+    }
+
     /** Throws if another engine may have taken the space over, which would make an answer from this state stale. */
     void confirm() {
         long fence = records.fence();

@@ -20,6 +20,7 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.port.UnitId;
 import io.qspace.internal.port.XaErrors;
 import java.time.Duration;
@@ -187,12 +188,22 @@ final class LocalSession implements SpaceSession {
 
     @Override
     public int xaPrepare(BranchId id) throws XAException {
-        return xa(() -> engine.branches.prepare(id, process));
+        return xaStagePrepare(id).finish();
     }
 
     @Override
     public void xaCommit(BranchId id, boolean onePhase) throws XAException {
-        xaRun(() -> engine.branches.commit(id, onePhase, process));
+        xaStageCommit(id, onePhase).finish();
+    }
+
+    @Override
+    public Staged xaStagePrepare(BranchId id) throws XAException {
+        return xa(() -> engine.branches.prepare(id, process));
+    }
+
+    @Override
+    public Staged xaStageCommit(BranchId id, boolean onePhase) throws XAException {
+        return xa(() -> engine.branches.commit(id, onePhase, process));
     }
 
     @Override

@@ -32,6 +32,7 @@ import io.qspace.internal.client.Link;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.QueueReader;
+import io.qspace.internal.port.Staged;
 import io.qspace.testing.Background;
 import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
@@ -269,6 +270,34 @@ class XaScenariosTest {
 
         assertThat(repeat.get().result()).isZero();
         assertThat(space.available("OUT")).containsExactly("reply");
+    }
+
+    @Test
+    void aStagedPrepareIsConcludedByTheNextSyncOfAnyone() throws XAException {
+        moveOne(A);
+        Staged prepare = space.session().xaStagePrepare(A);
+        assertThat(xa.recover(TMSTARTRSCAN)).isEmpty();
+
+        space.put("IN", "another");
+
+        xa.commit(A, false);
+        assertThat(prepare.finish()).isEqualTo(XA_OK);
+        assertThat(space.available("OUT")).containsExactly("reply");
+    }
+
+    @Test
+    void aCallThatWaitsForAStagedOneEndsWithTheSpace() throws XAException {
+        moveOne(A);
+        Staged prepare = space.session().xaStagePrepare(A);
+        Background<Boolean> rollback = Background.blocked(() -> {
+            assertXaError(XAER_RMFAIL, () -> xa.rollback(A));
+            return true;
+        });
+
+        space.disk().failNextSync(new Random(1));
+
+        assertXaError(XAER_RMFAIL, prepare::finish);
+        assertThat(rollback.result()).isTrue();
     }
 
     @Test

@@ -5,9 +5,11 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.wire.Frame;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 
 /** Carries out calls, and turns what they return or throw into frames. An unforeseen failure is passed on. */
@@ -15,17 +17,25 @@ final class Answers {
     /** The tag and the length that a list puts before an element. */
     private static final int ELEMENT_BYTES = 6;
 
+    /** The answer to a staged call, which may have to wait for the disk. */
+    record Awaited(boolean needsDisk, Supplier<Frame> answer) {}
+
+    private interface Performance {
+        Object result() throws XAException;
+    }
+
     private Answers() {}
 
     static Frame to(long number, Call<?> call, ServedSession served) {
+        return answer(number, call, () -> call.perform(served));
+    }
+
+    static Awaited staging(long number, Call.Staging<?> call, ServedSession served) {
         try {
-            return result(number, call, call.perform(served));
-        } catch (Codecs.UnknownKindException e) {
-            return toUnknown(number, e);
-        } catch (QSpaceException e) {
-            return refusal(number, Refusal.of(e));
+            Staged staged = call.stage(served);
+            return new Awaited(staged.needsDisk(), () -> answer(number, call, () -> call.resultOf(staged.finish())));
         } catch (XAException e) {
-            return refusal(number, Refusal.of(e));
+            return new Awaited(false, () -> refusal(number, Refusal.of(e)));
         }
     }
 
@@ -73,6 +83,18 @@ final class Answers {
     static boolean isInterruption(Frame answer) {
         return answer.type() == Frame.REFUSAL
                 && Refusal.CODEC.decode(answer.payload()).reason().equals(Reason.INTERRUPTED.name());
+    }
+
+    private static Frame answer(long number, Call<?> call, Performance performance) {
+        try {
+            return result(number, call, performance.result());
+        } catch (Codecs.UnknownKindException e) {
+            return toUnknown(number, e);
+        } catch (QSpaceException e) {
+            return refusal(number, Refusal.of(e));
+        } catch (XAException e) {
+            return refusal(number, Refusal.of(e));
+        }
     }
 
     private static Frame result(long number, Call<?> call, Object result) {

@@ -19,6 +19,7 @@ import io.qspace.internal.port.SendsAhead;
 import io.qspace.internal.port.SendsAhead.Allowance;
 import io.qspace.internal.port.SendsAhead.Allowed;
 import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.port.UnitId;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -100,6 +101,18 @@ sealed interface Call<R> {
         default Done perform(ServedSession served) throws XAException {
             run(served);
             return new Done();
+        }
+    }
+
+    /** An XA call whose wait for the disk may be left to another thread. */
+    sealed interface Staging<R> extends Call<R> {
+        Staged stage(ServedSession served) throws XAException;
+
+        R resultOf(int code);
+
+        @Override
+        default R perform(ServedSession served) throws XAException {
+            return resultOf(stage(served).finish());
         }
     }
 
@@ -251,17 +264,27 @@ sealed interface Call<R> {
         }
     }
 
-    record XaPrepare(BranchId branch) implements Call<Integer> {
+    record XaPrepare(BranchId branch) implements Staging<Integer> {
         @Override
-        public Integer perform(ServedSession served) throws XAException {
-            return served.session().xaPrepare(branch);
+        public Staged stage(ServedSession served) throws XAException {
+            return served.session().xaStagePrepare(branch);
+        }
+
+        @Override
+        public Integer resultOf(int code) {
+            return code;
         }
     }
 
-    record XaCommit(BranchId branch, boolean onePhase) implements Action {
+    record XaCommit(BranchId branch, boolean onePhase) implements Staging<Done> {
         @Override
-        public void run(ServedSession served) throws XAException {
-            served.session().xaCommit(branch, onePhase);
+        public Staged stage(ServedSession served) throws XAException {
+            return served.session().xaStageCommit(branch, onePhase);
+        }
+
+        @Override
+        public Done resultOf(int code) {
+            return new Done();
         }
     }
 

@@ -285,7 +285,8 @@ final class ClientConnection implements Wire.Peer, AutoCloseable {
     /** On the event loop, which keeps the calls in order. */
     private void flush() {
         try {
-            wire.sendTogether(takeUnsent());
+            takeUnsent().forEach(wire::post);
+            wire.flush();
         } catch (RuntimeException | Error e) {
             // A commit must not follow a send that was dropped.
             wire.fail(e);

@@ -21,6 +21,7 @@ final class Server implements AutoCloseable {
     private final Threads loopThreads;
     private final Threads workerThreads;
     private final ExecutorService workers;
+    private final Finisher finisher;
     private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
 
     Server(String name, Door door, Sessions sessions, int maxConnections) {
@@ -30,6 +31,7 @@ final class Server implements AutoCloseable {
         this.loopThreads = new Threads("qspace-io-" + name);
         this.workerThreads = new Threads("qspace-call-" + name);
         this.workers = Executors.newCachedThreadPool(workerThreads);
+        this.finisher = new Finisher(workers);
     }
 
     void serve(SocketChannel accepted) throws IOException {
@@ -39,7 +41,7 @@ final class Server implements AutoCloseable {
         Loop loop = Loop.start(loopThreads);
         try {
             Channel channel = door.channelOf(accepted);
-            ServerConnection connection = new ServerConnection(channel, door, sessions, workers);
+            ServerConnection connection = new ServerConnection(channel, door, sessions, workers, finisher);
             connections.add(connection);
             connection.whenGone(() -> {
                 connections.remove(connection);

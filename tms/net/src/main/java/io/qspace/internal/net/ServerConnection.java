@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of a connection. The event loop is this connection's alone and owns its state, so it makes calls
- * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. When
- * the link goes, the workers are interrupted, and the session is closed after the last of them.
+ * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. A
+ * prepare or commit is left to the {@link Finisher}, and the next call does wait for that. When the link goes, the workers are interrupted, and the session is closed after the last of them.
  */
 final class ServerConnection implements Wire.Peer {
     static final int MAX_CALLS = 1024;
@@ -55,24 +55,29 @@ final class ServerConnection implements Wire.Peer {
     private final Channel channel;
     private final ServedSession served;
     private final Executor workers;
+    private final Finisher finisher;
     private final Wire wire;
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
     /** One for the link and one for each call that a worker has. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    /** A call stays until its answer is written. */
+    /** A call stays until its answer is posted, or left to the finisher. */
     private final Map<Long, Work> unanswered = new HashMap<>();
 
     /** Calls wait here while the client is not taking its answers, so that those cannot pile up. */
     private final Deque<Frame> held = new ArrayDeque<>();
 
+    /** Done once the finisher has posted the answer to the last call that it was left. It flushes after that. */
+    private CompletableFuture<Boolean> finished = CompletableFuture.completedFuture(true);
+
     private long heldBytes;
     private volatile Stage stage = Stage.SERVING;
 
-    ServerConnection(Channel channel, Door door, Sessions sessions, Executor workers) {
+    ServerConnection(Channel channel, Door door, Sessions sessions, Executor workers, Finisher finisher) {
         this.channel = channel;
         this.workers = workers;
+        this.finisher = finisher;
         this.wire = new Wire(channel, Frame.MAX_PAYLOAD_BEFORE_OPEN, this);
         this.served = new ServedSession(open -> door.admit(open, channel), sessions, wire);
         // Not channelInactive, which a channel that never finished its TLS handshake may not get.
@@ -143,6 +148,20 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
+    /** The answers to calls that came together leave together. */
+    @Override
+    public void caughtUp() {
+        if (finished.isDone()) {
+            wire.flush();
+        }
+    }
+
+    @Override
+    public void unclogged() {
+        startHeld();
+        caughtUp();
+    }
+
     @Override
     public void closed(@Nullable Throwable cause) {
         if (cause != null) {
@@ -174,7 +193,7 @@ final class ServerConnection implements Wire.Peer {
 
     private void startHeld() {
         try {
-            while (!held.isEmpty() && channel.isWritable() && channel.isActive()) {
+            while (!held.isEmpty() && awaitFinisher() && channel.isWritable() && channel.isActive()) {
                 Frame call = held.remove();
                 heldBytes -= call.payload().length;
                 start(call.call(), call.payload());
@@ -195,10 +214,40 @@ final class ServerConnection implements Wire.Peer {
                 // It could be a send, whose transaction must not commit without it.
                 throw e;
             }
-            send(Answers.toUnknown(number, e));
+            post(Answers.toUnknown(number, e));
             return;
         }
-        Answers.atOnce(number, call, served).ifPresentOrElse(this::send, () -> handOver(number, call));
+        if (call instanceof Call.Staging<?> staging) {
+            finish(number, Answers.staging(number, staging, served));
+        } else {
+            Answers.atOnce(number, call, served).ifPresentOrElse(this::post, () -> handOver(number, call));
+        }
+    }
+
+    private void finish(long number, Answers.Awaited awaited) {
+        if (!awaited.needsDisk()) {
+            post(awaited.answer().get());
+            return;
+        }
+        CompletableFuture<Boolean> posted = new CompletableFuture<>();
+        finisher.run(() -> {
+            try {
+                wire.post(awaited.answer().get());
+                // Before the flush, or the client's next call could find it unfinished and have to sleep.
+                posted.complete(true);
+                wire.flush();
+            } catch (RuntimeException | Error e) {
+                posted.complete(false);
+                wire.fail(e);
+            }
+        });
+        finished = posted;
+        unanswered.remove(number);
+    }
+
+    /** Returns false if the finisher has no answer, and is ending the link. */
+    private boolean awaitFinisher() {
+        return finished.join();
     }
 
     private void handOver(long number, Call<?> call) {
@@ -221,7 +270,10 @@ final class ServerConnection implements Wire.Peer {
             if (stage == Stage.LEAVING && Answers.isInterruption(answer)) {
                 wire.onLoop(() -> answered(number));
             } else {
-                send(answer);
+                wire.onLoop(() -> {
+                    post(answer);
+                    wire.flush();
+                });
             }
         } catch (RuntimeException | Error e) {
             wire.fail(e);
@@ -231,18 +283,17 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
-    private void send(Frame answer) {
-        long number = answer.call();
-        wire.send(answer, () -> answered(number));
+    private void post(Frame answer) {
+        wire.post(answer);
+        answered(answer.call());
     }
 
     private void answered(long number) {
         unanswered.remove(number);
         if (!served.isOpened()) {
             // A client has one try at a session.
+            wire.flush();
             wire.close();
-        } else if (!held.isEmpty()) {
-            wire.later(this::startHeld);
         }
         sayFarewellIfDone();
     }
@@ -255,7 +306,7 @@ final class ServerConnection implements Wire.Peer {
     }
 
     private void leaveIfFinished() {
-        if (stage == Stage.FINISHING && !served.isInTransaction()) {
+        if (stage == Stage.FINISHING && awaitFinisher() && !served.isInTransaction()) {
             stage = Stage.LEAVING;
             held.forEach(call -> unanswered.remove(call.call()));
             held.clear();
@@ -270,7 +321,7 @@ final class ServerConnection implements Wire.Peer {
     private void sayFarewellIfDone() {
         if (stage == Stage.LEAVING && unanswered.isEmpty()) {
             stage = Stage.LEFT;
-            wire.send(new Frame(Frame.FAREWELL, 0, new byte[0]), () -> {});
+            wire.send(new Frame(Frame.FAREWELL, 0, new byte[0]));
         }
     }
 
@@ -283,6 +334,7 @@ final class ServerConnection implements Wire.Peer {
 
     private void abandon() {
         unanswered.values().forEach(Work::interrupt);
+        awaitFinisher();
         release();
     }
 

@@ -1,30 +1,31 @@
 package io.qspace.internal.wire;
 
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a heartbeat at every interval, and fails the channel when the other side has been silent for three. It counts
  * its own beats and reads no clock, so a pause of this process is not held against the other. The event loop's.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class Pulse extends ChannelInboundHandlerAdapter {
     static final int SILENT_BEATS = 3;
 
-    private static final byte[] BEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]).header();
+    private static final Frame BEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]);
 
     private final Duration interval;
+    private final Consumer<Frame> sender;
     private @Nullable Future<?> timer;
     private int beatsSinceHeard;
 
-    Pulse(Duration interval) {
+    Pulse(Duration interval, Consumer<Frame> sender) {
         this.interval = interval;
+        this.sender = sender;
     }
 
     @Override
@@ -51,7 +52,7 @@ final class Pulse extends ChannelInboundHandlerAdapter {
             context.fireExceptionCaught(new IOException("the other side has been silent for %d ms"
                     .formatted(interval.multipliedBy(SILENT_BEATS).toMillis())));
         } else if (context.channel().isWritable()) {
-            context.channel().writeAndFlush(Unpooled.wrappedBuffer(BEAT));
+            sender.accept(BEAT);
         }
     }
 }

@@ -1,17 +1,14 @@
 package io.qspace.internal.wire;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.PreferHeapByteBufAllocator;
 import io.netty.channel.SimpleChannelInboundHandler;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the peer is told.
 public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
-    /** The JDK copies all that a write is offered, however little the socket then takes. */
-    private static final int SLICE_BYTES = 64 << 10;
-
     /** Netty would shrink its buffer after small calls, and then need several reads for a message. */
     private static final int SMALLEST_READ_BYTES = 2 << 10;
 
@@ -36,6 +30,12 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
 
         void received(Frame frame);
 
+        /** The frames that came together have all been received. */
+        default void caughtUp() {}
+
+        /** The channel has room again for what is sent. */
+        default void unclogged() {}
+
         /** Called once. The cause is null if either side simply closed the channel. */
         void closed(@Nullable Throwable cause);
     }
@@ -43,19 +43,20 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     private final Channel channel;
     private final Peer peer;
     private final Deframer deframer;
+    private final Outbox outbox;
     private @Nullable Throwable failure;
-    private boolean reading;
 
     /** Takes over a channel that is not yet registered. */
     public Wire(Channel channel, int limit, Peer peer) {
         this.channel = channel;
         this.peer = peer;
         this.deframer = new Deframer(limit, peer::greeted, this::received);
+        this.outbox = new Outbox(channel, this::onLoop);
         // A pool's direct memory would stay with the host long after a tool has left.
         channel.config().setAllocator(new PreferHeapByteBufAllocator(UnpooledByteBufAllocator.DEFAULT));
         channel.config()
                 .setRecvByteBufAllocator(
-                        new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, SMALLEST_READ_BYTES, SLICE_BYTES));
+                        new AdaptiveRecvByteBufAllocator(SMALLEST_READ_BYTES, SMALLEST_READ_BYTES, Outbox.SLICE_BYTES));
         channel.pipeline().addLast(this);
     }
 
@@ -64,7 +65,8 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     }
 
     public void greet() {
-        channel.writeAndFlush(Unpooled.wrappedBuffer(Greeting.OURS.toBytes()));
+        outbox.add(ByteBuffer.wrap(Greeting.OURS.toBytes()));
+        flush();
     }
 
     /** Starts heartbeats, unless the interval is zero. */
@@ -73,27 +75,28 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
             onLoop(() -> {
                 // Nothing would cancel the timer of a closed channel.
                 if (channel.isOpen()) {
-                    channel.pipeline().addFirst(new Pulse(interval));
+                    channel.pipeline().addFirst(new Pulse(interval, this::send));
                 }
             });
         }
     }
 
-    /** Sends a frame unless the channel has closed. Then, on the event loop, runs {@code afterwards}. */
-    public void send(Frame frame, Runnable afterwards) {
-        onLoop(() -> {
-            write(frame).addListener(written -> afterwards.run());
-            // The answers to calls that came together leave together.
-            if (!reading) {
-                channel.flush();
-            }
-        });
+    /** Sends a frame, after those that were posted, unless the channel has closed. */
+    public void send(Frame frame) {
+        outbox.add(frame);
+        flush();
     }
 
-    /** Sends frames in one write. On the event loop. */
-    public void sendTogether(List<Frame> frames) {
-        frames.forEach(this::write);
-        channel.flush();
+    /** Has a frame leave with the next {@link #flush}, or sooner if much has gathered. */
+    public void post(Frame frame) {
+        outbox.add(frame);
+        if (outbox.isFull()) {
+            flush();
+        }
+    }
+
+    public void flush() {
+        outbox.flush();
     }
 
     public void close() {
@@ -133,19 +136,26 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
+        outbox.open();
         peer.connected();
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         if (failure == null) {
-            reading = true;
             try {
                 deframer.feed(bytes.nioBuffer());
             } finally {
-                reading = false;
-                channel.flush();
+                peer.caughtUp();
             }
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (channel.isWritable()) {
+            // Netty may be in the middle of a write.
+            later(peer::unclogged);
         }
     }
 
@@ -157,16 +167,6 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         peer.closed(failure);
-    }
-
-    private ChannelFuture write(Frame frame) {
-        byte[] payload = frame.payload();
-        int first = Math.min(payload.length, SLICE_BYTES);
-        ChannelFuture last = channel.write(Unpooled.wrappedBuffer(frame.headerAnd(first)));
-        for (int at = first; at < payload.length; at += SLICE_BYTES) {
-            last = channel.write(Unpooled.wrappedBuffer(payload, at, Math.min(SLICE_BYTES, payload.length - at)));
-        }
-        return last.addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
 
     private void received(Frame frame) {

@@ -66,7 +66,8 @@ class LimitsTest extends ServedFixture {
         Sessions sessions = FileSpaceProvider.guestsOf(served.owner);
         EmbeddedChannel channel = new EmbeddedChannel(false, false);
         SpaceTls.of(sessions).accept(channel);
-        ServerConnection connection = new ServerConnection(channel, new TcpDoor(sessions), sessions, Runnable::run);
+        ServerConnection connection = new ServerConnection(
+                channel, new TcpDoor(sessions), sessions, Runnable::run, new Finisher(Runnable::run));
         channel.register();
         channel.freezeTime();
         channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(Greeting.OURS.toBytes(), bytesOfGreeting)));

@@ -21,11 +21,10 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.Staged;
 import io.qspace.internal.port.UnitId;
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -127,10 +126,11 @@ class LostLinkTest {
 
     @Test
     void aPrepareInFlightIsAFailedResourceManagerAndTheBranchIsKept() throws XAException {
-        loseTheAnswerTo("xaPrepare");
+        loseTheAnswerTo("xaStagePrepare");
 
         assertXaError(XAException.XAER_RMFAIL, () -> OtherProcess.prepare(remote));
 
+        assertThat(remote.isUsable()).isFalse();
         assertThat(direct.xaRecover()).containsExactly(OtherProcess.PREPARED);
     }
 
@@ -154,18 +154,19 @@ class LostLinkTest {
 
     /** The server drops a connection whose call fails in an unforeseen way. */
     private <T> T faulty(Class<T> port, T real) {
-        return port.cast(Proxy.newProxyInstance(
-                port.getClassLoader(), new Class<?>[] {port}, (self, method, values) -> {
-                    Object result;
-                    try {
-                        result = method.invoke(real, values);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
+        return Tap.on(port, real, (method, result) -> {
+            if (result instanceof Staged staged) {
+                return new Staged(staged.code(), staged.needsDisk(), () -> {
+                    staged.settling().run();
+                    if (fatalMethods.contains(method)) {
+                        throw new AssertionError("The test cuts the link");
                     }
-                    if (fatalMethods.contains(method.getName())) {
-                        throw new IllegalStateException("The test cuts the link");
-                    }
-                    return result instanceof QueueReader reader ? faulty(QueueReader.class, reader) : result;
-                }));
+                });
+            }
+            if (fatalMethods.contains(method)) {
+                throw new IllegalStateException("The test cuts the link");
+            }
+            return result instanceof QueueReader reader ? faulty(QueueReader.class, reader) : result;
+        });
     }
 }

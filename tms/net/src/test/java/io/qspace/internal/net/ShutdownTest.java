@@ -6,15 +6,19 @@ import static io.qspace.internal.port.Scope.AUTO_COMMIT;
 import static io.qspace.internal.port.Scope.LOCAL;
 import static io.qspace.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceSession;
 import io.qspace.testing.Background;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
@@ -61,6 +65,31 @@ class ShutdownTest extends ServedFixture {
 
         assertThat(sender.result()).isEqualTo(Reason.UNAVAILABLE);
         assertThat(drain(served.direct)).hasSize(sent.get());
+    }
+
+    @Test
+    void busyCoordinatorsAreStoppedBetweenTwoBranches() throws XAException {
+        AtomicInteger committed = new AtomicInteger();
+        List<Background<?>> coordinators = new ArrayList<>();
+        for (String name : List.of("a", "b", "c", "d")) {
+            SpaceSession client = served.client();
+            coordinators.add(Background.run(() -> catchThrowable(() -> {
+                for (int number = 0; ; number++) {
+                    BranchId branch = xid(name + number);
+                    sendIn(branch, client, name);
+                    client.xaPrepare(branch);
+                    client.xaCommit(branch, false);
+                    committed.incrementAndGet();
+                }
+            })));
+        }
+        eventually().until(() -> committed.get() > 100);
+
+        served.listener.shutDown(LONG);
+
+        coordinators.forEach(Background::result);
+        assertThat(served.direct.xaRecover()).isEmpty();
+        assertThat(drain(served.direct)).hasSize(committed.get());
     }
 
     @Test
