@@ -4,6 +4,7 @@ import io.qspace.internal.model.Definition;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.Schema;
 import io.qspace.internal.port.SpaceIdentity;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import java.util.Collection;
@@ -40,8 +41,11 @@ public record Bulletin(String cluster, String from, Profile profile, Set<String>
 
     /** Reads what another space may have written. Throws a {@link RuntimeException} unless every value is valid here. */
     public static Bulletin decode(byte[] bytes) {
-        Fields in = Fields.of(bytes);
-        return new Bulletin(in.text(1), in.text(2), readProfile(Fields.of(in.bytes(3))), readNames(in, 4));
+        Fields in = Fields.atMost(FieldCounts.MOST_IN_RESULT, bytes);
+        Profile profile = in.all(3, Bulletin::readProfile).stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("it has no profile"));
+        return new Bulletin(in.text(1), in.text(2), profile, readNames(in, 4));
     }
 
     private void writeProfile(FieldWriter out) {
@@ -85,7 +89,8 @@ public record Bulletin(String cluster, String from, Profile profile, Set<String>
         Map<String, String> attributes = new HashMap<>();
         in.all(3, pair -> Map.entry(pair.text(1), pair.text(2)))
                 .forEach(pair -> attributes.put(pair.getKey(), pair.getValue()));
-        ObjectKind kind = ObjectKind.withKeyword(in.text(1)).orElseThrow();
+        ObjectKind kind = ObjectKind.withKeyword(in.text(1))
+                .orElseThrow(() -> new IllegalArgumentException("an object is of no known kind"));
         return Schema.canonical(Offer.published(new Definition(kind, in.text(2), attributes)));
     }
 

@@ -36,7 +36,7 @@ final class Consignor {
     private static final int SMALLEST_SEGMENT_BYTES = 4;
 
     /** More spaces than any real route has. */
-    private static final int MAX_HOPS = 32;
+    static final int MAX_HOPS = 32;
 
     private final Engine engine;
     private final Stamp fresh;

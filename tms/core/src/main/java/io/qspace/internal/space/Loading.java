@@ -10,6 +10,7 @@ import io.qspace.internal.port.Access;
 import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Dock;
 import io.qspace.internal.port.Transit;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.space.Search.Found;
 import io.qspace.internal.state.Bodies;
 import io.qspace.internal.state.QueueState;
@@ -70,6 +71,7 @@ final class Loading implements Dock.Loader {
 
     private void fill(List<Cargo> batch, Dock.Limits limits, Duration wait) {
         long bytes = 0;
+        long fields = 0;
         long since = System.nanoTime();
         while (batch.size() < limits.messages()) {
             Duration patience = batch.isEmpty() ? wait : limits.linger();
@@ -78,7 +80,8 @@ final class Loading implements Dock.Loader {
                 return;
             }
             long size = storedBytes(found);
-            if (!batch.isEmpty() && bytes + size > limits.bytes()) {
+            long mostFields = FieldCounts.of(found.delivery(), Consignor.MAX_HOPS);
+            if (!batch.isEmpty() && (bytes + size > limits.bytes() || fields + mostFields > FieldCounts.MOST_IN_CALL)) {
                 release(found);
                 return;
             }
@@ -87,6 +90,8 @@ final class Loading implements Dock.Loader {
                 since = batch.isEmpty() ? System.nanoTime() : since;
                 batch.add(cargo.get());
                 bytes += size;
+                fields += FieldCounts.of(
+                        found.delivery(), cargo.get().transit().hops().size());
             }
         }
     }

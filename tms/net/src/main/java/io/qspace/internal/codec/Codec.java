@@ -1,5 +1,6 @@
 package io.qspace.internal.codec;
 
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import java.util.List;
@@ -10,9 +11,6 @@ import java.util.function.Function;
 public interface Codec<T> {
     /** The tag of a value that stands alone: in a frame, a list or an optional. */
     int ONLY = 1;
-
-    /** A field costs far more memory decoded than its two bytes on the wire. The largest headers have half as many. */
-    int MAX_FIELDS = 1 << 20;
 
     void write(FieldWriter out, int tag, T value);
 
@@ -74,7 +72,7 @@ public interface Codec<T> {
     }
 
     default T decode(byte[] payload) {
-        return decode(payload, MAX_FIELDS);
+        return decode(payload, FieldCounts.MOST_IN_CALL);
     }
 
     default T decode(byte[] payload, int maxFields) {

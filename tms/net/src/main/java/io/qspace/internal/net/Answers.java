@@ -6,6 +6,7 @@ import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.port.Staged;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.wire.Frame;
 import java.util.List;
 import java.util.Optional;
@@ -64,25 +65,35 @@ final class Answers {
         long bytes = pieces.stream()
                 .mapToLong(piece -> ELEMENT_BYTES + codec.encode(piece).length)
                 .sum();
-        if (bytes > Frame.MAX_PAYLOAD) {
-            Delivery first = pieces.get(0);
-            throw new QSpaceException(
-                    Reason.MESSAGE_TOO_LARGE,
-                    ("The %d messages of group %s in %s have %d bytes, and a connection carries at most %d at once;"
-                                    + " they are still there, so dequeue them one by one")
-                            .formatted(
-                                    pieces.size(),
-                                    first.envelope().groupId().orElse(""),
-                                    first.queue(),
-                                    bytes,
-                                    Frame.MAX_PAYLOAD));
-        }
+        requireWithin(Frame.MAX_PAYLOAD, bytes, "bytes", pieces);
+        requireWithin(
+                FieldCounts.MOST_IN_RESULT,
+                pieces.stream().mapToLong(FieldCounts::of).sum(),
+                "fields",
+                pieces);
     }
 
     /** Tells whether the call gave up a wait, having done nothing. */
     static boolean isInterruption(Frame answer) {
         return answer.type() == Frame.REFUSAL
                 && Refusal.CODEC.decode(answer.payload()).reason().equals(Reason.INTERRUPTED.name());
+    }
+
+    private static void requireWithin(long most, long count, String unit, List<Delivery> pieces) {
+        if (count > most) {
+            Delivery first = pieces.get(0);
+            throw new QSpaceException(
+                    Reason.MESSAGE_TOO_LARGE,
+                    ("The %d messages of group %s in %s have %d %s, and a connection carries at most %d at once;"
+                                    + " they are still there, so dequeue them one by one")
+                            .formatted(
+                                    pieces.size(),
+                                    first.envelope().groupId().orElse(""),
+                                    first.queue(),
+                                    count,
+                                    unit,
+                                    most));
+        }
     }
 
     private static Frame answer(long number, Call<?> call, Performance performance) {

@@ -1,6 +1,7 @@
 package io.qspace.internal.net;
 
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.wire.Frame;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -13,16 +14,13 @@ import javax.transaction.xa.XAException;
  * @param answer cancelled when the link goes
  */
 record PendingCall<R>(ClientConnection connection, long number, Call<R> call, CompletableFuture<Frame> answer) {
-    /** A listing has many more than any call. */
-    private static final int MAX_FIELDS = 1 << 24;
-
     /** Awaits the result, and throws what the call threw. An interrupt is passed on, and the call decides on it. */
     R result() throws LinkLostException, XAException {
         Frame frame = await();
         Refusal refusal;
         try {
             if (frame.type() == Frame.RESULT) {
-                return Codecs.<R>of(call.resultType()).decode(frame.payload(), MAX_FIELDS);
+                return Codecs.<R>of(call.resultType()).decode(frame.payload(), FieldCounts.MOST_IN_RESULT);
             }
             refusal = Refusal.CODEC.decode(frame.payload());
         } catch (RuntimeException e) {

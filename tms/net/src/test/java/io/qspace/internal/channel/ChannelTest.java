@@ -18,6 +18,7 @@ import io.qspace.internal.port.ChannelCommand;
 import io.qspace.internal.port.ChannelStatus;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Transit;
+import io.qspace.testing.Messages;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,22 @@ class ChannelTest extends TwoSites {
                         .traffic()
                         .messages())
                 .isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"A", "B"})
+    void aBatchEndsBeforeItHasMoreFieldsThanItsReceiverDecodes(String startedOn) {
+        a.mqsc("DEFINE CHANNEL(C) CHLTYPE(SVR) XMITQ(B) BATCHSZ(100)" + (startedOn.equals("A") ? b.called() : ""));
+        b.mqsc("DEFINE CHANNEL(C) CHLTYPE(RQSTR) BATCHSZ(100)" + a.called());
+        Envelope message = Messages.withManyProperties();
+        for (int count = 0; count < 55; count++) {
+            a.session.put(FAR, message, Scope.AUTO_COMMIT);
+        }
+
+        (startedOn.equals("A") ? a : b).mqsc("START CHANNEL(C)");
+
+        ChannelStatus status = b.awaitStatus("C", each -> each.traffic().messages() == 55);
+        assertThat(status.traffic().batches()).isEqualTo(2);
     }
 
     @Test

@@ -17,6 +17,7 @@ import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
@@ -105,10 +106,10 @@ class BadInputTest {
     @Test
     void aCallWithTooManyFieldsEndsItsConnection() throws IOException {
         openSession();
-        send(bytes(new Frame(Frame.CALL, 2, checkWithFields(Codec.MAX_FIELDS - 3))));
+        send(bytes(new Frame(Frame.CALL, 2, checkWithFields(FieldCounts.MOST_IN_CALL - 3))));
         answer(Frame.RESULT);
 
-        send(bytes(new Frame(Frame.CALL, 3, checkWithFields(Codec.MAX_FIELDS - 2))));
+        send(bytes(new Frame(Frame.CALL, 3, checkWithFields(FieldCounts.MOST_IN_CALL - 2))));
 
         assertDropped();
     }

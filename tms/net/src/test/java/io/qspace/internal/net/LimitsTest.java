@@ -9,18 +9,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.qspace.api.Delivery;
 import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.Reason;
+import io.qspace.internal.channel.ChannelCall;
+import io.qspace.internal.channel.Request;
+import io.qspace.internal.codec.Codec;
+import io.qspace.internal.codec.Codecs;
 import io.qspace.internal.embedded.FileSpaceProvider;
+import io.qspace.internal.port.Cargo;
 import io.qspace.internal.port.Gather;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Sessions;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.tls.SpaceTls;
 import io.qspace.internal.wire.Greeting;
+import io.qspace.testing.Messages;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,6 +51,26 @@ class LimitsTest extends ServedFixture {
 
         assertThat(served.direct.openReader("Q", Match.any()).getAll(Gather.GROUP, AUTO_COMMIT, Duration.ZERO))
                 .hasSize(messages);
+    }
+
+    @Test
+    void aGroupWithTooManyFieldsForOneAnswerIsRefused() {
+        Delivery member =
+                ((Delivery) VocabularyTest.sample(Delivery.class)).withEnvelope(Messages.withManyProperties());
+
+        assertRefused(Reason.MESSAGE_TOO_LARGE, () -> Answers.requireOneFrameFor(Collections.nCopies(850, member)))
+                .hasMessageContaining("fields");
+    }
+
+    @Test
+    void theCountOfAMessagesFieldsCoversItsWholeCall() {
+        Cargo cargo = (Cargo) VocabularyTest.sample(Cargo.class);
+        Codec<ChannelCall<?>> calls = Codecs.of(ChannelCall.class);
+        byte[] push = calls.encode(new ChannelCall.Push(new Request.Batch(1, 2, List.of(cargo))));
+
+        long counted = FieldCounts.of(cargo.message(), cargo.transit().hops().size());
+
+        assertThat(calls.encode(calls.decode(push, (int) counted))).isEqualTo(push);
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.MessageCommand;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.server.tool.Text;
 import java.io.IOException;
 import java.time.Instant;
@@ -73,6 +74,7 @@ final class ImportCommand implements Callable<Integer> {
         session.begin();
         List<Delivery> batch = new ArrayList<>();
         long bytes = 0;
+        long fields = 0;
         for (Optional<Delivery> next = input.next(); next.isPresent(); next = input.next()) {
             Delivery message = next.get();
             if (queued.contains(message.id())) {
@@ -83,12 +85,16 @@ final class ImportCommand implements Callable<Integer> {
                     .isPresent()) {
                 expired++;
             } else {
-                if (batch.size() == BATCH || bytes + input.lastSize() > MessageCommand.PAGE_BYTES) {
+                if (batch.size() == BATCH
+                        || bytes + input.lastSize() > MessageCommand.PAGE_BYTES
+                        || fields + FieldCounts.of(message) > FieldCounts.MOST_IN_CALL) {
                     send(session, batch);
                     bytes = 0;
+                    fields = 0;
                 }
                 batch.add(message.withEnvelope(message.envelope().persistence(Persistence.PERSISTENT)));
                 bytes += input.lastSize();
+                fields += FieldCounts.of(message);
             }
         }
         send(session, batch);

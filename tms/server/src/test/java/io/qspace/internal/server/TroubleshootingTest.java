@@ -20,6 +20,7 @@ import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.Scope;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceUrl;
+import io.qspace.testing.Messages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -228,6 +230,16 @@ class TroubleshootingTest {
                     .withEqualsForType(Double::equals, Double.class)
                     .isEqualTo(whole(owner));
         }
+    }
+
+    @Test
+    void anImportOfManyPropertiesIsSplitIntoCallsThatTheOwnerDecodes() {
+        owner.queue("WIDE");
+        Envelope wide = Messages.withManyProperties();
+        IntStream.range(0, 55).forEach(any -> owner.put("WIDE", wide));
+        String exported = shell.run("export", space, "WIDE").expect(0);
+
+        assertThat(shell.pipe(exported, "import", space, "orders").expect(0)).contains("Imported 55 messages");
     }
 
     @Test
