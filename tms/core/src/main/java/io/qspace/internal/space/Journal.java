@@ -79,6 +79,7 @@ final class Journal {
             apply(effect);
         } else {
             pending.add(new Pending(ticket, log.end(), effect));
+            records.expect(ticket);
         }
     }
 
@@ -104,7 +105,7 @@ final class Journal {
             records.sync(ticket);
             // A shared log leaves the bodies unwritten.
             log.flushIfLarge();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             guard.fail(e);
             throw outcomeUnknown(e);
         }
@@ -166,7 +167,7 @@ final class Journal {
     private void write(Guard.Task<IOException> write) {
         try {
             write.perform();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             guard.fail(e);
             guard.requireWorking();
         }

@@ -17,6 +17,9 @@ public interface RecordLog {
      */
     long fence();
 
+    /** Says that a caller counts on this ticket, though a thread may {@link #sync} it only later. Never waits. */
+    default void expect(long ticket) {}
+
     /** Returns once this ticket and every earlier one is durable. After one failure, no later ticket ever is. */
     void sync(long ticket) throws IOException;
 

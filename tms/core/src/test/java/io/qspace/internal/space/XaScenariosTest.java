@@ -301,6 +301,19 @@ class XaScenariosTest {
     }
 
     @Test
+    void anErrorOnTheWayToDiskStopsTheSpaceAndLeavesNoBranchBusy() throws XAException {
+        moveOne(A);
+        space.disk().observe(operation -> {
+            throw new OutOfMemoryError("The test's");
+        });
+
+        assertXaError(XAER_RMFAIL, () -> xa.prepare(A));
+
+        assertThat(link.session().isUsable()).isFalse();
+        assertXaError(XAER_RMFAIL, () -> xa.rollback(A));
+    }
+
+    @Test
     void aScanListsEachBranchOnce() throws XAException {
         moveOne(A);
         xa.prepare(A);

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of a connection. The event loop is this connection's alone and owns its state, so it makes calls
- * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. A
- * prepare or commit is left to the {@link Finisher}, and the next call does wait for that. When the link goes, the workers are interrupted, and the session is closed after the last of them.
+ * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. An XA
+ * call's wait for the disk is left to the {@link Finisher}, and the next call does wait for that. When the link goes, the
+ * workers are interrupted, and the session is closed after the last of them.
  */
 final class ServerConnection implements Wire.Peer {
     static final int MAX_CALLS = 1024;
@@ -68,8 +69,8 @@ final class ServerConnection implements Wire.Peer {
     /** Calls wait here while the client is not taking its answers, so that those cannot pile up. */
     private final Deque<Frame> held = new ArrayDeque<>();
 
-    /** Done once the finisher has posted the answer to the last call that it was left. It flushes after that. */
-    private CompletableFuture<Boolean> finished = CompletableFuture.completedFuture(true);
+    /** Whether the finisher has posted the answer to the last call that it was left. It flushes after that. */
+    private CompletableFuture<Boolean> lastPosted = CompletableFuture.completedFuture(true);
 
     private long heldBytes;
     private volatile Stage stage = Stage.SERVING;
@@ -151,9 +152,15 @@ final class ServerConnection implements Wire.Peer {
     /** The answers to calls that came together leave together. */
     @Override
     public void caughtUp() {
-        if (finished.isDone()) {
+        if (!isHeldUp()) {
             wire.flush();
         }
+    }
+
+    /** A disk that hangs should send the client elsewhere, as it does when the event loop is the one that waits. */
+    @Override
+    public boolean isHeldUp() {
+        return !lastPosted.isDone();
     }
 
     @Override
@@ -241,13 +248,13 @@ final class ServerConnection implements Wire.Peer {
                 wire.fail(e);
             }
         });
-        finished = posted;
+        lastPosted = posted;
         unanswered.remove(number);
     }
 
     /** Returns false if the finisher has no answer, and is ending the link. */
     private boolean awaitFinisher() {
-        return finished.join();
+        return lastPosted.join();
     }
 
     private void handOver(long number, Call<?> call) {

@@ -65,9 +65,11 @@ final class Outbox {
 
     /** Never waits for the other side. */
     void flush() {
-        if (!writeStraight()) {
-            loop.execute(this::passToNetty);
-        }
+        closingOnFailure(() -> {
+            if (!writeStraight()) {
+                loop.execute(() -> closingOnFailure(this::passToNetty));
+            }
+        });
     }
 
     /** Tells whether nothing is left. */
@@ -79,9 +81,11 @@ final class Outbox {
             } catch (IOException e) {
                 // Netty will meet it too, and close the channel.
                 plainSocket = null;
-            }
-            if (all.hasRemaining()) {
-                add(all);
+            } finally {
+                // Even after an error, or what another thread sends before the close would follow a gap.
+                if (all.hasRemaining()) {
+                    add(all);
+                }
             }
         }
         return slices.isEmpty();
@@ -99,14 +103,17 @@ final class Outbox {
     }
 
     private void passToNetty() {
+        for (ByteBuffer slice : takeForNetty()) {
+            ChannelFuture write = channel.write(Unpooled.wrappedBuffer(slice));
+            write.addListener(done -> noteWritten(write));
+        }
+        channel.flush();
+    }
+
+    private void closingOnFailure(Runnable writing) {
         try {
-            for (ByteBuffer slice : takeForNetty()) {
-                ChannelFuture write = channel.write(Unpooled.wrappedBuffer(slice));
-                write.addListener(done -> noteWritten(write));
-            }
-            channel.flush();
+            writing.run();
         } catch (RuntimeException | Error e) {
-            // Nothing may follow a gap.
             channel.close();
             throw e;
         }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class Pulse extends ChannelInboundHandlerAdapter {
     static final int SILENT_BEATS = 3;
 
-    private static final Frame BEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]);
-
     private final Duration interval;
-    private final Consumer<Frame> sender;
+    private final Runnable sender;
     private @Nullable Future<?> timer;
     private int beatsSinceHeard;
 
-    Pulse(Duration interval, Consumer<Frame> sender) {
+    Pulse(Duration interval, Runnable sender) {
         this.interval = interval;
         this.sender = sender;
     }
@@ -52,7 +49,7 @@ final class Pulse extends ChannelInboundHandlerAdapter {
             context.fireExceptionCaught(new IOException("the other side has been silent for %d ms"
                     .formatted(interval.multipliedBy(SILENT_BEATS).toMillis())));
         } else if (context.channel().isWritable()) {
-            sender.accept(BEAT);
+            sender.run();
         }
     }
 }

@@ -22,6 +22,8 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** Netty would shrink its buffer after small calls, and then need several reads for a message. */
     private static final int SMALLEST_READ_BYTES = 2 << 10;
 
+    private static final Frame HEARTBEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]);
+
     /** Called on the event loop. What it throws closes the channel. */
     public interface Peer {
         void connected();
@@ -35,6 +37,11 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
 
         /** The channel has room again for what is sent. */
         default void unclogged() {}
+
+        /** While it is, no heartbeat is sent, so that the other side gives up if that lasts. */
+        default boolean isHeldUp() {
+            return false;
+        }
 
         /** Called once. The cause is null if either side simply closed the channel. */
         void closed(@Nullable Throwable cause);
@@ -75,7 +82,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
             onLoop(() -> {
                 // Nothing would cancel the timer of a closed channel.
                 if (channel.isOpen()) {
-                    channel.pipeline().addFirst(new Pulse(interval, this::send));
+                    channel.pipeline().addFirst(new Pulse(interval, this::beat));
                 }
             });
         }
@@ -116,10 +123,10 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         }
     }
 
-    /** Runs a task on the event loop after whatever that is doing now, and never if it has ended. */
+    /** Runs a task on the event loop after its present work, and never if it has ended. A failure closes the channel. */
     public void later(Runnable task) {
         try {
-            channel.eventLoop().execute(task);
+            channel.eventLoop().execute(() -> runOrFail(task));
         } catch (RejectedExecutionException e) {
             // The loop closed the channel and told the peer on its way out.
         }
@@ -128,7 +135,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     /** Runs a task on the event loop after a delay, unless that has ended by then. */
     public void after(Duration delay, Runnable task) {
         try {
-            channel.eventLoop().schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+            channel.eventLoop().schedule(() -> runOrFail(task), delay.toNanos(), TimeUnit.NANOSECONDS);
         } catch (RejectedExecutionException e) {
             // As above.
         }
@@ -169,9 +176,23 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         peer.closed(failure);
     }
 
+    private void beat() {
+        if (!peer.isHeldUp()) {
+            send(HEARTBEAT);
+        }
+    }
+
     private void received(Frame frame) {
         if (failure == null && frame.type() != Frame.HEARTBEAT) {
             peer.received(frame);
+        }
+    }
+
+    private void runOrFail(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            failNow(e);
         }
     }
 

@@ -4,6 +4,7 @@ import static io.qspace.internal.net.Fixtures.eventually;
 import static io.qspace.internal.net.ServedFixture.LONG;
 import static io.qspace.internal.net.ServedFixture.sendIn;
 import static io.qspace.internal.port.Scope.BRANCH;
+import static io.qspace.testing.Refusals.assertXaError;
 import static io.qspace.testing.SimulatedSpace.xid;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
@@ -133,6 +134,16 @@ class SharedSyncTest {
     }
 
     @Test
+    void aClientGivesUpOnADiskThatHangs() throws XAException {
+        BranchId hasty = xid("hasty");
+        SpaceSession impatient = clientWith(hasty, "0.3");
+
+        assertXaError(XAER_RMFAIL, () -> impatient.xaPrepare(hasty));
+
+        assertThat(first.isDone()).isFalse();
+    }
+
+    @Test
     void aPrepareWhoseLinkIsLostStillPrepares() throws XAException {
         Background<Integer> prepare = stage(() -> a.xaPrepare(A));
 
@@ -160,7 +171,11 @@ class SharedSyncTest {
     }
 
     private SpaceSession clientWith(BranchId branch) throws XAException {
-        try (Space remote = Space.open(SpaceUrl.parse("qspace://" + proxy.endpoint() + "?heartbeat=0"))) {
+        return clientWith(branch, "0");
+    }
+
+    private SpaceSession clientWith(BranchId branch, String heartbeat) throws XAException {
+        try (Space remote = Space.open(SpaceUrl.parse("qspace://" + proxy.endpoint() + "?heartbeat=" + heartbeat))) {
             SpaceSession client = remote.openSession();
             clients.add(client);
             sendIn(branch, client, branch.toString());

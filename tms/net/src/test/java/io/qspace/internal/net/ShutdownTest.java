@@ -15,13 +15,18 @@ import io.qspace.api.Reason;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.QueueReader;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.testing.Authority;
 import io.qspace.testing.Background;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server that is asked to stop leaves no client in doubt. */
 class ShutdownTest extends ServedFixture {
@@ -67,12 +72,16 @@ class ShutdownTest extends ServedFixture {
         assertThat(drain(served.direct)).hasSize(sent.get());
     }
 
-    @Test
-    void busyCoordinatorsAreStoppedBetweenTwoBranches() throws XAException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void busyCoordinatorsAreStoppedBetweenTwoBranches(boolean tls, @TempDir Path keys) throws XAException {
+        Fixtures.mqsc(
+                served.owner,
+                "ALTER QMGR SSLKEYR('%s')".formatted(new Authority("CN=Bank").repository(keys, "CN=space")));
         AtomicInteger committed = new AtomicInteger();
         List<Background<?>> coordinators = new ArrayList<>();
         for (String name : List.of("a", "b", "c", "d")) {
-            SpaceSession client = served.client();
+            SpaceSession client = tls ? served.client("tlsKeys=" + keys) : served.client();
             coordinators.add(Background.run(() -> catchThrowable(() -> {
                 for (int number = 0; ; number++) {
                     BranchId branch = xid(name + number);

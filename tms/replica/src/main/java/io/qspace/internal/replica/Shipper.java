@@ -8,7 +8,9 @@ import io.qspace.internal.space.RecordLog;
 import io.qspace.internal.space.Snapshots;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -51,12 +53,12 @@ final class Shipper implements RecordLog, Snapshots {
 
     private record Appended(LogRecord record, long ticket) {}
 
-    /** The records that are sent together, and those who wait for them. */
+    /** The records that are sent together, and the tickets that callers wait for. */
     private static final class Round {
         final List<Appended> records = new ArrayList<>();
         final CompletableFuture<Void> durable = new CompletableFuture<>();
+        final Set<Long> awaited = new HashSet<>();
         long lastTicket;
-        int waiters;
     }
 
     /** Takes over a state that has everything up to a place in this leader's own term. */
@@ -80,6 +82,12 @@ final class Shipper implements RecordLog, Snapshots {
     public synchronized long fence() {
         gathering.lastTicket = ++lastTicket;
         return lastTicket;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Whoever syncs the ticket learns of a failure.
+    public void expect(long ticket) {
+        await(ticket);
     }
 
     @Override
@@ -149,11 +157,11 @@ final class Shipper implements RecordLog, Snapshots {
             return CompletableFuture.completedFuture(null);
         }
         if (ticket <= sending.lastTicket) {
-            sending.waiters++;
+            sending.awaited.add(ticket);
             return sending.durable;
         }
-        gathering.waiters++;
-        if (gathering.waiters == 1 || gathering.waiters == expectedWaiters) {
+        int waiters = gathering.awaited.size() + 1;
+        if (gathering.awaited.add(ticket) && (waiters == 1 || waiters == expectedWaiters)) {
             LockSupport.unpark(sender);
         }
         return gathering.durable;
@@ -178,14 +186,14 @@ final class Shipper implements RecordLog, Snapshots {
     }
 
     private long pauseNanos() {
-        if (gathering.waiters == 0) {
+        if (gathering.awaited.isEmpty()) {
             return Long.MAX_VALUE;
         }
-        return gathering.waiters >= expectedWaiters ? 0 : lingerUntilNanos - System.nanoTime();
+        return gathering.awaited.size() >= expectedWaiters ? 0 : lingerUntilNanos - System.nanoTime();
     }
 
     private synchronized void expectNextRound(long lastRoundNanos) {
-        expectedWaiters = sending.waiters + gathering.waiters;
+        expectedWaiters = sending.awaited.size() + gathering.awaited.size();
         lingerUntilNanos = System.nanoTime() + Math.min(lastRoundNanos, LONGEST_LINGER_NANOS);
     }
 
