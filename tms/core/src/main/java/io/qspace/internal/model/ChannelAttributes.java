@@ -7,6 +7,8 @@ import static io.qspace.internal.model.Syntax.text;
 import static io.qspace.internal.model.Syntax.word;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** The attributes that message channels, and the routes to them, act on. Their initial values are IBM MQ's. */
 public final class ChannelAttributes {
@@ -42,6 +44,20 @@ public final class ChannelAttributes {
             SHORTRTY, SHORTTMR, LONGRTY, LONGTMR, MRRTY, MRTMR, NPMSPEED, USEDLQ);
 
     private ChannelAttributes() {}
+
+    /** Names those that only a message channel heeds, where a SVRCONN is given other values than a new one has. */
+    static Stream<String> inertIn(Definition definition) {
+        Map<String, String> given = definition.attributes();
+        if (!given.getOrDefault(CHLTYPE.name(), "").strip().equalsIgnoreCase("SVRCONN")) {
+            return Stream.empty();
+        }
+        return Map.of(DISCINT.name(), "0", HBINT.name(), HBINT.initial(), MAXMSGL.name(), MAXMSGL.initial())
+                .entrySet()
+                .stream()
+                .filter(usual ->
+                        !given.getOrDefault(usual.getKey(), usual.getValue()).equals(usual.getValue()))
+                .map(Map.Entry::getKey);
+    }
 
     static List<Attribute<?>> of(ObjectKind kind) {
         return switch (kind) {

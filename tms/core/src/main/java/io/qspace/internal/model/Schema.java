@@ -76,14 +76,14 @@ public final class Schema {
 
     /** Returns the names of the attributes that have no meaning here and are not at their initial values. */
     public static List<String> inertIn(Definition definition) {
-        return attributesOf(definition.kind()).values().stream()
+        Stream<String> always = attributesOf(definition.kind()).values().stream()
                 .filter(attribute -> attribute.inert()
                         && !definition
                                 .attributes()
                                 .getOrDefault(attribute.name(), attribute.initial())
                                 .equals(attribute.initial()))
-                .map(Attribute::name)
-                .toList();
+                .map(Attribute::name);
+        return Stream.concat(always, ChannelAttributes.inertIn(definition)).toList();
     }
 
     /** Tells whether a name fits a pattern: itself, or its start and then a {@code *}. */

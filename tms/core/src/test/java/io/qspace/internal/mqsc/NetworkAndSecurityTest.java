@@ -17,6 +17,9 @@ class NetworkAndSecurityTest {
     @ValueSource(
             strings = {
                 "DEFINE CHANNEL(C) CHLTYPE(AMQP)",
+                "DEFINE CHANNEL(C) CHLTYPE(SVRCONN) MAXMSGL(1024)",
+                "DEFINE CHANNEL(C) CHLTYPE(SVRCONN) HBINT(5)",
+                "ALTER CHANNEL(QSPACE.SVRCONN) CHLTYPE(SVRCONN) DISCINT(6000)",
                 "START SERVICE(SYSTEM.AMQP.SERVICE)",
             })
     void saysThatItHasNoEffect(String command) {
@@ -27,6 +30,8 @@ class NetworkAndSecurityTest {
     @ValueSource(
             strings = {
                 "ALTER AUTHINFO(SYSTEM.DEFAULT.AUTHINFO.IDPWOS) AUTHTYPE(IDPWOS) CHCKCLNT(REQUIRED)",
+                "DEFINE CHANNEL(C) CHLTYPE(SVRCONN) DISCINT(0) HBINT(300) MAXMSGL(4194304)",
+                "DEFINE CHANNEL(C) CHLTYPE(RCVR) HBINT(5) MAXMSGL(1024)",
                 "ALTER QMGR CHLAUTH(DISABLED) REPOS(EAST)",
                 "ALTER QMGR CONNAUTH(SYSTEM.DEFAULT.AUTHINFO.IDPWOS)",
                 "ALTER QMGR CHLAUTH(ENABLED)",
