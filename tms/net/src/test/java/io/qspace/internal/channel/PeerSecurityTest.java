@@ -8,6 +8,7 @@ import io.qspace.api.Envelope;
 import io.qspace.internal.model.BuiltIns;
 import io.qspace.internal.port.Scope;
 import io.qspace.testing.Authority;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** Whom the ends of a channel take each other for, and what that allows. */
@@ -108,6 +109,24 @@ class PeerSecurityTest extends TwoSites {
 
         a.awaitError("C", "CN=Other");
         assertThat(a.texts("B")).containsExactly("1");
+    }
+
+    @Test
+    void aRefreshEndsARunningChannelToAPeerWhoseCertificateIsRevoked() {
+        giveKeys(a, BANK);
+        Authority.Issued stolen = BANK.issue("CN=B");
+        Path keys = BANK.trustIn(stolen.saveIn(temp.resolve("stolen keys")));
+        b.mqsc("ALTER QMGR SSLKEYR('%s')".formatted(keys));
+        start(TLS, TLS);
+        cross("1");
+
+        BANK.revokeIn(temp.resolve("A keys"), stolen);
+        a.mqsc("REFRESH SECURITY TYPE(SSL)");
+
+        a.awaitError("C", "revoked");
+        a.put(FAR, "2");
+        assertThat(a.refused("PING CHANNEL(C)")).contains("revoked");
+        assertThat(b.texts("Q")).containsExactly("1");
     }
 
     @Test
