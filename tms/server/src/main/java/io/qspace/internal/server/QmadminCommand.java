@@ -35,22 +35,27 @@ final class QmadminCommand implements Callable<Integer> {
             index = "0",
             arity = "0..1",
             paramLabel = "DEVICE",
-            description = "A directory with a subdirectory for each space; by default, QMCONFIG.")
+            description = "A directory with a subdirectory for each space, or a server's URL; by default, QMCONFIG.")
     private String device = "";
 
     @Override
     public Integer call() throws IOException {
         Surroundings surroundings = console.surroundings();
-        String directory = Optional.of(device)
+        String chosen = Optional.of(device)
                 .filter(given -> !given.isBlank())
                 .or(() -> surroundings.variable("QMCONFIG"))
                 .orElseThrow(() -> console.misuse("There is no device; give DEVICE, or set QMCONFIG"));
-        if (SpaceArgument.isUrl(directory)) {
-            throw console.misuse("DEVICE is no URL, but the directory above a space's own");
+        Optional<SpaceUrl> server =
+                Optional.of(chosen).filter(SpaceArgument::isUrl).map(SpaceUrl::parse);
+        if (server.isPresent() && !server.get().isRemote()) {
+            throw console.misuse(
+                    "For a space on this machine DEVICE is no URL, but the directory above the space's own");
         }
         try (Terminal terminal = Terminal.open(surroundings, "qmadmin", Qmadmin.commands())) {
             ShellInput input = new ShellInput(terminal, surroundings.input());
-            int failures = Qmadmin.run(Path.of(directory), new Streams(terminal, input, console));
+            Dialogue dialogue = new Streams(terminal, input, console);
+            int failures =
+                    server.isPresent() ? Qmadmin.run(server.get(), dialogue) : Qmadmin.run(Path.of(chosen), dialogue);
             if (failures == 0 || terminal.interactive()) {
                 return Program.DONE;
             }

@@ -1,11 +1,13 @@
 package io.qspace.internal.server;
 
 import io.qspace.internal.disk.Disk;
+import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.net.Attach;
 import io.qspace.internal.port.Command;
 import io.qspace.internal.port.Command.Findings;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.tool.Text;
 import io.qspace.internal.store.Environment;
 import io.qspace.internal.store.Verifier;
@@ -28,18 +30,20 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private Console console = new Console();
 
-    @Parameters(index = "0", paramLabel = "DIR", description = "The directory of the space or backup.")
-    private Path directory = Path.of("");
+    @Parameters(index = "0", paramLabel = "SPACE", description = "The directory of the space or backup, or a URL.")
+    private String space = "";
 
     @Override
     public Integer call() throws IOException {
+        Optional<SpaceUrl> url = Optional.of(space).filter(SpaceArgument::isUrl).map(SpaceUrl::parse);
         Findings findings;
         try (Progress progress = console.progress().timing("verifying")) {
-            Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
-            findings = atOnce.isPresent() ? atOnce.get() : verifyInUse();
+            findings = url.isPresent() ? verify(url.get()) : verify(Path.of(space));
         }
         if (findings.problems().isEmpty()) {
-            console.println("No damage in " + directory + "; it holds " + Text.messages(findings.messages()));
+            console.println("No damage in "
+                    + url.map(given -> given.anonymous().toString()).orElse(space) + "; it holds "
+                    + Text.messages(findings.messages()));
             return Program.DONE;
         }
         findings.problems().forEach(console::println);
@@ -47,8 +51,19 @@ final class VerifyCommand implements Callable<Integer> {
         return Program.FAILED;
     }
 
+    private Findings verify(SpaceUrl url) throws IOException {
+        return url.isRemote()
+                ? askOwner(Attach.open(PasswordInput.signOn(url, console.surroundings())))
+                : verify(FileSpaceProvider.directoryOf(url));
+    }
+
+    private Findings verify(Path directory) throws IOException {
+        Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
+        return atOnce.isPresent() ? atOnce.get() : verifyInUse(directory);
+    }
+
     /** Whoever has the space may be a tool, or an owner on its way out. To open it after them would write. */
-    private Findings verifyInUse() throws IOException {
+    private Findings verifyInUse(Path directory) throws IOException {
         return Attach.reachOr(
                 PasswordInput.signOn(SpaceArgument.urlOf(directory), console.surroundings()),
                 () -> StoppedSpace.read(directory, VerifyCommand::verifyFiles),

@@ -49,6 +49,7 @@ class RemoteIT {
                     .contains("1 message");
             shell.run("tx", url).expect(0);
             shell.run("resume", url).expect(0);
+            assertThat(shell.run("verify", url).expect(0)).contains("No damage in " + url);
 
             server.terminate();
             assertThat(server.output()).contains("Stopped").doesNotContain("WARN", "SEVERE");

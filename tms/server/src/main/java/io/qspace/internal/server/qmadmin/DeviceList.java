@@ -29,10 +29,10 @@ final class DeviceList {
 
     final Map<Long, Entry> entries = new TreeMap<>();
 
-    private final Device device;
+    private final LocalDevice device;
     private final Path file;
 
-    DeviceList(Device device) throws IOException {
+    DeviceList(LocalDevice device) throws IOException {
         this.device = device;
         this.file = device.directory().resolve(".device-list");
         for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
@@ -56,10 +56,10 @@ final class DeviceList {
         entries.forEach((index, entry) ->
                 text.append(index + " " + entry.offset() + " " + entry.pages() + " " + entry.path() + "\n"));
         LocalDisk.createDirectory(device.directory());
-        Path draft = Device.hiddenBeside(file, "new");
+        Path draft = LocalDevice.hiddenBeside(file, "new");
         try {
             Files.writeString(draft, text, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-            Device.rename(draft, file);
+            LocalDevice.rename(draft, file);
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -44,9 +44,9 @@ final class DeviceVerbs {
     private DeviceVerbs() {}
 
     private static void create(Context context, Arguments arguments) throws IOException {
-        DeviceList list = new DeviceList(context.device);
+        DeviceList list = new DeviceList(context.device.local());
         Entry entry = new Entry(arguments.get(PATH), arguments.get(OFFSET), arguments.get(SIZE));
-        boolean elsewhere = list.entries.isEmpty() && !isDevice(context.device, entry.path());
+        boolean elsewhere = list.entries.isEmpty() && !isDevice(context.device.local(), entry.path());
         if (list.entries.isEmpty() && entry.offset() != 0) {
             throw new Refusal(arguments.placeOf(OFFSET), "The first entry is the device itself; give it offset 0");
         } else if (list.entries.values().stream().anyMatch(entry::overlaps)) {
@@ -70,7 +70,7 @@ final class DeviceVerbs {
     }
 
     private static void change(Context context, Arguments arguments) throws IOException {
-        DeviceList list = new DeviceList(context.device);
+        DeviceList list = new DeviceList(context.device.local());
         Entry old = entry(list, arguments, INDEX);
         list.entries.put(arguments.get(INDEX), new Entry(arguments.get(PATH), old.offset(), old.pages()));
         list.save();
@@ -78,7 +78,7 @@ final class DeviceVerbs {
     }
 
     private static void destroy(Context context, Arguments arguments) throws IOException {
-        DeviceList list = new DeviceList(context.device);
+        DeviceList list = new DeviceList(context.device.local());
         Entry entry = entry(list, arguments, INDEX);
         if (arguments.get(INDEX) == 0
                 && (list.entries.size() > 1 || !context.device.spaces().isEmpty())) {
@@ -92,7 +92,7 @@ final class DeviceVerbs {
     }
 
     private static void list(Context context, Arguments arguments) throws IOException {
-        DeviceList list = new DeviceList(context.device);
+        DeviceList list = new DeviceList(context.device.local());
         Map<Long, Entry> shown =
                 arguments.has(ONLY) ? Map.of(arguments.get(ONLY), entry(list, arguments, ONLY)) : list.entries;
         for (Map.Entry<Long, Entry> each : shown.entrySet()) {
@@ -107,8 +107,7 @@ final class DeviceVerbs {
         List<String> spaces = context.device.spaces();
         for (String name : spaces) {
             long pages = SpaceVerbs.describe(context.device, name).get(ObjectAttributes.PAGES);
-            context.screen.print("%s: %s, %d pages"
-                    .formatted(name, context.device.directory().resolve(name), pages));
+            context.screen.print("%s: %s, %d pages".formatted(name, context.device.locationOf(name), pages));
         }
         context.screen.print(Text.count(spaces.size(), "queue space", "queue spaces"));
     }
@@ -123,7 +122,7 @@ final class DeviceVerbs {
         return entry;
     }
 
-    private static boolean isDevice(Device device, String path) throws IOException {
+    private static boolean isDevice(LocalDevice device, String path) throws IOException {
         return resolved(Path.of(path).toAbsolutePath().normalize()).equals(resolved(device.directory()));
     }
 

@@ -2,6 +2,7 @@ package io.qspace.internal.server.qmadmin;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.internal.mqsc.ScriptText.Line;
+import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.qmadmin.Verb.Trait;
 import io.qspace.internal.server.tool.Words;
 import java.io.IOException;
@@ -44,7 +45,12 @@ public final class Qmadmin {
 
     /** Runs commands on a device until quit or the end of input, and returns how many failed. */
     public static int run(Path device, Dialogue dialogue) throws IOException {
-        return run(LANGUAGE, Device.at(device, dialogue::signOn), dialogue);
+        return run(LANGUAGE, LocalDevice.at(device, dialogue::signOn), dialogue);
+    }
+
+    /** The same for a space that is served over TCP. */
+    public static int run(SpaceUrl server, Dialogue dialogue) throws IOException {
+        return run(LANGUAGE, new RemoteDevice(dialogue.signOn(server)), dialogue);
     }
 
     static int run(Language language, Device device, Dialogue dialogue) throws IOException {

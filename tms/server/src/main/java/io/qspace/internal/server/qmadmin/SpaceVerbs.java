@@ -83,13 +83,13 @@ final class SpaceVerbs {
 
     private static void create(Context context, Arguments arguments) throws IOException {
         String name = arguments.get(NAME);
+        LocalDevice device = context.device.local();
         try {
-            context.device.create(name, SpaceParameters.given(arguments));
+            device.create(name, SpaceParameters.given(arguments));
         } catch (Refusal e) {
             throw e.at(arguments.placeOf(NAME));
         }
-        context.screen.print("Created queue space " + name + " in "
-                + context.device.directory().resolve(name));
+        context.screen.print("Created queue space " + name + " in " + context.device.locationOf(name));
     }
 
     private static void change(Context context, Arguments arguments) throws IOException {
@@ -110,7 +110,8 @@ final class SpaceVerbs {
         for (String name : names) {
             Definition space = describe(context.device, name);
             context.screen.print("Queue space " + name);
-            context.screen.printField("Directory", context.device.directory().resolve(name));
+            context.screen.printField(
+                    context.device instanceof LocalDevice ? "Directory" : "URL", context.device.locationOf(name));
             SpaceParameters.print(space, context.screen);
         }
     }
@@ -118,7 +119,7 @@ final class SpaceVerbs {
     private static void destroy(Context context, Arguments arguments) throws IOException {
         String name = context.existingSpace(arguments, NAME);
         context.letGo();
-        context.device.destroy(name, arguments.has(Verb.FORCE));
+        context.device.local().destroy(name, arguments.has(Verb.FORCE));
         context.closeIfOpen(name);
         context.screen.print("Destroyed queue space " + name);
     }

@@ -34,7 +34,7 @@ public final class ScriptFuzzTarget {
     public static void fuzzerTestOneInput(byte[] script) throws IOException {
         for (boolean typed : List.of(false, true)) {
             ScriptedDialogue dialogue = new ScriptedDialogue(ScriptText.of(new ByteArrayInputStream(script)), typed);
-            int failures = Qmadmin.run(PARSING, new Device(Path.of("unused"), url -> url), dialogue);
+            int failures = Qmadmin.run(PARSING, new LocalDevice(Path.of("unused"), url -> url), dialogue);
             if (failures > dialogue.complaints.size()
                     || !dialogue.complaints.stream().allMatch(PLACED.asMatchPredicate())) {
                 throw new AssertionError(failures + " failures were reported as " + dialogue.complaints);
