@@ -1,6 +1,9 @@
 package io.qspace.internal.record;
 
 import io.qspace.api.Delivery;
+import io.qspace.api.Envelope;
+import io.qspace.api.QSpaceException;
+import io.qspace.api.Reason;
 import io.qspace.internal.port.Cargo;
 
 /**
@@ -26,6 +29,20 @@ public final class FieldCounts {
 
     /** For a message that travels as {@link Cargo}. */
     public static long of(Delivery message, int hops) {
-        return OF_MESSAGE + (long) OF_PROPERTY * message.envelope().properties().size() + (long) OF_HOP * hops;
+        return of(message.envelope()) + (long) OF_HOP * hops;
+    }
+
+    /** Refuses a message for which its receiver would drop the link. No space would take its headers either. */
+    public static void requireOneCallFor(Envelope envelope) {
+        if (of(envelope) > MOST_IN_CALL) {
+            throw new QSpaceException(
+                    Reason.MESSAGE_TOO_LARGE,
+                    "The message has %d properties, which is too many; move that data to its body"
+                            .formatted(envelope.properties().size()));
+        }
+    }
+
+    private static long of(Envelope envelope) {
+        return OF_MESSAGE + (long) OF_PROPERTY * envelope.properties().size();
     }
 }

@@ -13,6 +13,7 @@ import io.qspace.internal.model.NativeDefinitions;
 import io.qspace.internal.model.ObjectKind;
 import io.qspace.internal.model.QueueSettings;
 import io.qspace.internal.port.BranchId;
+import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.record.FieldWriter;
 import io.qspace.internal.record.Fields;
 import io.qspace.internal.record.MessageCodec;
@@ -65,7 +66,10 @@ final class ValueCodecs {
             in -> NativeDefinitions.viewOf(
                     QueueSettings.of(new Definition(ObjectKind.LOCAL_QUEUE, in.text(1), ATTRIBUTES.read(in, 2)))));
     private static final Codec<StoredMessage> MESSAGE = Codec.of(
-            (out, tag, message) -> out.bytes(tag, MessageCodec.encode(0, message)),
+            (out, tag, message) -> {
+                FieldCounts.requireOneCallFor(message.envelope());
+                out.bytes(tag, MessageCodec.encode(0, message));
+            },
             (in, tag) -> Codec.one(in, tag, MessageCodec::decodeMessage));
 
     private static final MessageId NO_ID_YET = MessageId.of(new byte[24]);

@@ -3,6 +3,7 @@ package io.qspace.internal.net;
 import static io.qspace.internal.net.Fixtures.drain;
 import static io.qspace.internal.net.Fixtures.eventually;
 import static io.qspace.internal.port.Scope.AUTO_COMMIT;
+import static io.qspace.internal.port.Scope.LOCAL;
 import static io.qspace.testing.Refusals.assertRefused;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -60,6 +61,19 @@ class LimitsTest extends ServedFixture {
 
         assertRefused(Reason.MESSAGE_TOO_LARGE, () -> Answers.requireOneFrameFor(Collections.nCopies(850, member)))
                 .hasMessageContaining("fields");
+    }
+
+    @Test
+    void aMessageWithTooManyFieldsForOneCallIsRefusedAndItsTransactionGoesOn() {
+        Envelope crowded = Messages.withProperties(300_000);
+        SpaceSession client = served.client("heartbeat=0");
+        client.begin();
+        client.put("Q", Envelope.text("kept"), LOCAL);
+
+        assertRefused(Reason.MESSAGE_TOO_LARGE, () -> client.put("Q", crowded, LOCAL));
+
+        client.commit();
+        assertThat(drain(served.direct)).containsExactly("kept");
     }
 
     @Test

@@ -136,7 +136,7 @@ class SharedSyncTest {
     @Test
     void aClientGivesUpOnADiskThatHangs() throws XAException {
         BranchId hasty = xid("hasty");
-        SpaceSession impatient = clientWith(hasty, "0.3");
+        SpaceSession impatient = clientWith(hasty, "1");
 
         assertXaError(XAER_RMFAIL, () -> impatient.xaPrepare(hasty));
 
