@@ -1,6 +1,5 @@
 package io.qspace.internal.server;
 
-import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.tool.Text;
 import java.nio.file.Files;
@@ -27,9 +26,7 @@ record OptionalQueue(SpaceUrl url, Optional<String> queue) {
 
     /** Returns the space as a suggested command is to name it, with no password. */
     String spaceInCommands() {
-        return url.location().startsWith("file:")
-                ? FileSpaceProvider.directoryOf(url).normalize().toString()
-                : url.toString();
+        return SpaceArgument.nameOf(url);
     }
 
     private static boolean isSpace(String word, CommandSpec command) {

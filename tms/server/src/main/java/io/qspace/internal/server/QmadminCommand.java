@@ -1,6 +1,7 @@
 package io.qspace.internal.server;
 
 import io.qspace.internal.mqsc.ScriptText.Line;
+import io.qspace.internal.net.TcpSpaceProvider;
 import io.qspace.internal.port.SpaceUrl;
 import io.qspace.internal.server.qmadmin.Dialogue;
 import io.qspace.internal.server.qmadmin.Qmadmin;
@@ -47,7 +48,7 @@ final class QmadminCommand implements Callable<Integer> {
                 .orElseThrow(() -> console.misuse("There is no device; give DEVICE, or set QMCONFIG"));
         Optional<SpaceUrl> server =
                 Optional.of(chosen).filter(SpaceArgument::isUrl).map(SpaceUrl::parse);
-        if (server.isPresent() && !server.get().isRemote()) {
+        if (server.isPresent() && !new TcpSpaceProvider().handles(server.get())) {
             throw console.misuse(
                     "For a space on this machine DEVICE is no URL, but the directory above the space's own");
         }

@@ -2,6 +2,7 @@ package io.qspace.internal.server;
 
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
+import io.qspace.internal.embedded.FileSpaceProvider;
 import io.qspace.internal.net.Attach;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
@@ -51,6 +52,13 @@ final class SpaceArgument {
 
     private static SpaceUrl urlOf(String space) {
         return isUrl(space) ? SpaceUrl.parse(space) : urlOf(Path.of(space));
+    }
+
+    /** Returns a space's directory, or else its URL with no password. */
+    static String nameOf(SpaceUrl url) {
+        return new FileSpaceProvider().handles(url)
+                ? FileSpaceProvider.directoryOf(url).normalize().toString()
+                : url.toString();
     }
 
     static boolean isUrl(String space) {

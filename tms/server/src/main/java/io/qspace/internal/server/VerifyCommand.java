@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "verify",
@@ -30,19 +29,18 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private Console console = new Console();
 
-    @Parameters(index = "0", paramLabel = "SPACE", description = "The directory of the space or backup, or a URL.")
-    private String space = "";
+    @Mixin
+    private SpaceArgument space = new SpaceArgument();
 
     @Override
     public Integer call() throws IOException {
-        Optional<SpaceUrl> url = Optional.of(space).filter(SpaceArgument::isUrl).map(SpaceUrl::parse);
+        SpaceUrl url = space.url();
         Findings findings;
         try (Progress progress = console.progress().timing("verifying")) {
-            findings = url.isPresent() ? verify(url.get()) : verify(Path.of(space));
+            findings = new FileSpaceProvider().handles(url) ? verifyDirectory(url) : askOwner(Space.open(url));
         }
         if (findings.problems().isEmpty()) {
-            console.println("No damage in "
-                    + url.map(given -> given.anonymous().toString()).orElse(space) + "; it holds "
+            console.println("No damage in " + SpaceArgument.nameOf(url.anonymous()) + "; it holds "
                     + Text.messages(findings.messages()));
             return Program.DONE;
         }
@@ -51,23 +49,15 @@ final class VerifyCommand implements Callable<Integer> {
         return Program.FAILED;
     }
 
-    private Findings verify(SpaceUrl url) throws IOException {
-        return url.isRemote()
-                ? askOwner(Attach.open(PasswordInput.signOn(url, console.surroundings())))
-                : verify(FileSpaceProvider.directoryOf(url));
-    }
-
-    private Findings verify(Path directory) throws IOException {
+    private static Findings verifyDirectory(SpaceUrl url) throws IOException {
+        Path directory = FileSpaceProvider.directoryOf(url);
         Optional<Findings> atOnce = StoppedSpace.tryRead(directory, VerifyCommand::verifyFiles);
-        return atOnce.isPresent() ? atOnce.get() : verifyInUse(directory);
-    }
-
-    /** Whoever has the space may be a tool, or an owner on its way out. To open it after them would write. */
-    private Findings verifyInUse(Path directory) throws IOException {
+        if (atOnce.isPresent()) {
+            return atOnce.get();
+        }
+        // Whoever has the space may be a tool, or an owner on its way out. To open it after them would write.
         return Attach.reachOr(
-                PasswordInput.signOn(SpaceArgument.urlOf(directory), console.surroundings()),
-                () -> StoppedSpace.read(directory, VerifyCommand::verifyFiles),
-                VerifyCommand::askOwner);
+                url, () -> StoppedSpace.read(directory, VerifyCommand::verifyFiles), VerifyCommand::askOwner);
     }
 
     private static Findings verifyFiles(Disk disk) throws IOException {

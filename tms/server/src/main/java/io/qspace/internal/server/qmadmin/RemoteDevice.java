@@ -18,10 +18,13 @@ record RemoteDevice(SpaceUrl url) implements Device {
         }
     }
 
-    /** The name is checked again on each connection, in case another space has taken the address. */
+    /**
+     * The name is checked again on each connection, in case another space has taken the address. In a channel table it
+     * would choose other definitions.
+     */
     @Override
     public Attachment attach(String space) {
-        return new Attachment(url.with("name", space));
+        return new Attachment(url.isRemote() ? url.with("name", space) : url);
     }
 
     @Override
