@@ -36,6 +36,16 @@ public final class Benchmark {
             "roundTrips 500",
             "selectById 5000 1");
 
+    /** Client and server share the processors, and single rounds stray far. */
+    private static final int TCP_ROUNDS = 3 * ROUNDS;
+
+    /** These also warm up, since code compiled for a shallower queue is compiled again. */
+    private static final String TCP_SENDS = "send 1 5000";
+
+    private static final String TCP_MOVES = "xaMove 16 15000";
+    private static final String REPLICATED_SENDS = "send 16 20000";
+    private static final String REPLICATED_MOVES = "xaMove 16 10000";
+
     private final Path run;
     private final List<Result> results = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
@@ -105,8 +115,8 @@ public final class Benchmark {
                 Jvm artemisServer = new Jvm(ARTEMIS, run.resolve("server-" + ARTEMIS), "2g");
                 Jvm qspace = warmClientOf(QSPACE, qspaceServer);
                 Jvm artemis = warmClientOf(ARTEMIS, artemisServer)) {
-            compare("Over TCP: durable send, 1 thread", "send 1 5000", qspace, artemis, 1.2);
-            compare("Over TCP: XA move, 16 threads", "xaMove 16 15000", qspace, artemis, 2);
+            compare("Over TCP: durable send, 1 thread", TCP_SENDS, qspace, artemis, 1.2);
+            compare("Over TCP: XA move, 16 threads", TCP_MOVES, qspace, artemis, 2);
         }
     }
 
@@ -121,12 +131,12 @@ public final class Benchmark {
             server.ask("serve " + port);
             single.ask("connect " + port);
             shared.ask("connect " + members.portOf(members.awaitWhole()));
-            List<String> warmUp = List.of("send 16 5000", "xaMove 16 2000");
+            List<String> warmUp = List.of(REPLICATED_SENDS, REPLICATED_MOVES);
             warmUp(single, warmUp);
             // Ratis's code runs once for each batch, so it takes longer to be compiled.
             warmUp(warmUp(shared, warmUp), warmUp);
-            share("Three replicas: durable send, 16 threads", "send 16 20000", shared, single);
-            share("Three replicas: XA move, 16 threads", "xaMove 16 10000", shared, single);
+            share("Three replicas: durable send, 16 threads", REPLICATED_SENDS, shared, single);
+            share("Three replicas: XA move, 16 threads", REPLICATED_MOVES, shared, single);
         }
     }
 
@@ -136,7 +146,7 @@ public final class Benchmark {
     }
 
     private void compare(String workload, String command, Jvm qspace, Jvm artemis, double target) throws IOException {
-        double[][] rates = medians(List.of(() -> qspace.ask(command), () -> artemis.ask(command)), ROUNDS);
+        double[][] rates = medians(List.of(() -> qspace.ask(command), () -> artemis.ask(command)), TCP_ROUNDS);
         add(Result.rate(workload, rates[0][0], ARTEMIS, rates[1][0], target));
     }
 
@@ -145,7 +155,7 @@ public final class Benchmark {
         server.ask("serve " + port);
         Jvm client = new Jvm(provider, run.resolve("client-" + provider), "2g");
         client.ask("connect " + port);
-        return warmUp(client, List.of("send 1 1000", "xaMove 16 3000"));
+        return warmUp(client, List.of(TCP_SENDS, TCP_MOVES));
     }
 
     private void rates(
