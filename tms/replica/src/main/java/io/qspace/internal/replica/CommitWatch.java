@@ -41,6 +41,7 @@ final class CommitWatch extends BaseStateMachine {
     private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
     private volatile @Nullable Throwable logFailure;
     private volatile @Nullable Path logDirectory;
+    private volatile Runnable beforeLogCloses = () -> {};
     private @Nullable FileTime logDirectorySynced;
 
     CommitWatch(SnapshotShelf shelf, CatchUp catchUp, Runnable onChangeOfRole) {
@@ -51,6 +52,11 @@ final class CommitWatch extends BaseStateMachine {
 
     Optional<Throwable> logFailure() {
         return Optional.ofNullable(logFailure);
+    }
+
+    /** Has an action run before the log closes, even if Ratis closes it unasked. */
+    void beforeLogCloses(Runnable action) {
+        beforeLogCloses = action;
     }
 
     /** Tells whether Ratis has closed because this member was removed, which it says just afterwards. */
@@ -160,5 +166,10 @@ final class CommitWatch extends BaseStateMachine {
     @Override
     public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
         logFailure = cause;
+    }
+
+    @Override
+    public void close() {
+        beforeLogCloses.run();
     }
 }

@@ -64,6 +64,7 @@ final class Consensus implements Closeable {
         try {
             server.start();
             division = server.getDivision(group);
+            watch.beforeLogCloses(new CacheEviction(division.getRaftLog())::stop);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
