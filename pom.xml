@@ -38,8 +38,10 @@
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>
     <excludedTags>soak</excludedTags>
-    <!-- The fast tests spend much of their time waiting, for a disk or a peer. -->
-    <test.forks>2</test.forks>
+    <!-- Most tests end before the optimizing compiler has earned its processor time back. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <!-- Chosen so that a module's longest tests start early, and its JVMs finish together. -->
+    <test.order>alphabetical</test.order>
     <!-- Leaves out the archive, and the source and Javadoc jars. -->
     <archive.skip>true</archive.skip>
     <maven.source.skip>${archive.skip}</maven.source.skip>
@@ -185,7 +187,10 @@
             <!-- Many tests provoke errors on purpose. What they log is in target/surefire-reports. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <excludedGroups>${excludedTags}</excludedGroups>
-            <forkCount>${test.forks}</forkCount>
+            <argLine>${test.jit} -Dtest.fork=${surefire.forkNumber}</argLine>
+            <runOrder>${test.order}</runOrder>
+            <!-- The fast tests spend much of their time waiting, for a disk or a peer. -->
+            <forkCount>2</forkCount>
             <properties>
               <!-- Turns a hang into a failure with a stack trace. -->
               <configurationParameters>
@@ -200,6 +205,7 @@
           <version>3.6.1</version>
           <configuration>
             <excludedGroups>${excludedTags}</excludedGroups>
+            <argLine>${test.jit}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -335,10 +341,11 @@
       </properties>
     </profile>
     <profile>
-      <!-- Adds the tests that take minutes or gigabytes. -->
+      <!-- Adds the tests that take minutes or gigabytes, and lets the optimizing compiler bring out races. -->
       <id>soak</id>
       <properties>
         <excludedTags>none</excludedTags>
+        <test.jit/>
       </properties>
     </profile>
   </profiles>

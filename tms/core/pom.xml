@@ -12,6 +12,12 @@
   <artifactId>qspace-core</artifactId>
   <name>QSpace core</name>
 
+  <properties>
+    <!-- The engine's races must be tested under the optimizing compiler, and password hashes are slow without it. -->
+    <test.jit/>
+    <test.order>reversealphabetical</test.order>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.qspace</groupId>

@@ -15,8 +15,6 @@
   <properties>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <!-- A member that is restarted needs its port again, which a second JVM might have taken. -->
-    <test.forks>1</test.forks>
   </properties>
 
   <dependencies>

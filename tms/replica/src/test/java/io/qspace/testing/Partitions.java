@@ -29,6 +29,11 @@ import java.util.regex.Pattern;
 public final class Partitions implements AutoCloseable {
     private static final Pattern CALLER = Pattern.compile("\n\\x08(member-.)\\x12\\x08member-.");
     private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
+    private static final int PORTS_PER_JVM = 1000;
+    private static final int PORT_RANGES = 12;
+
+    /** A member that is restarted needs its port again, so the build's JVMs each draw from a range of their own. */
+    private static final int FIRST_PORT = 20_000 + Integer.getInteger("test.fork", 0) % PORT_RANGES * PORTS_PER_JVM;
 
     private final List<Closeable> sockets = new CopyOnWriteArrayList<>();
     private final Set<String> isolated = new HashSet<>();
@@ -38,7 +43,7 @@ public final class Partitions implements AutoCloseable {
     /** Returns a free port below those that the system gives to outgoing connections, so that it stays free. */
     public static Endpoint freeAddress() {
         while (true) {
-            int port = 20_000 + new Random().nextInt(12_000);
+            int port = FIRST_PORT + new Random().nextInt(PORTS_PER_JVM);
             try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
                 if (GIVEN_PORTS.add(probe.getLocalPort())) {
                     return new Endpoint(Endpoint.LOOPBACK, port);
