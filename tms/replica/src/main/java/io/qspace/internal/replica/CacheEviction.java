@@ -9,20 +9,16 @@ import org.apache.ratis.util.AwaitToRun;
  * holding the log's lock, and so for ever if the thread is after that lock. Nothing public leads to it.
  */
 final class CacheEviction {
-    private final AwaitToRun thread;
+    private CacheEviction() {}
 
-    CacheEviction(RaftLog log) {
+    /** Returns once the thread has ended. */
+    static void stop(RaftLog log) {
         try {
-            Field field = log.getClass().getDeclaredField("cacheEviction");
-            field.setAccessible(true);
-            thread = (AwaitToRun) field.get(log);
+            Field thread = log.getClass().getDeclaredField("cacheEviction");
+            thread.setAccessible(true);
+            ((AwaitToRun) thread.get(log)).close();
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("This is not the Ratis release that QSpace was built with", e);
         }
-    }
-
-    /** Returns once the thread has ended. */
-    void stop() {
-        thread.close();
     }
 }

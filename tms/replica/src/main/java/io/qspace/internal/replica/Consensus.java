@@ -62,9 +62,9 @@ final class Consensus implements Closeable {
                 .setStateMachine(watch)
                 .build();
         try {
-            server.start();
             division = server.getDivision(group);
-            watch.beforeLogCloses(new CacheEviction(division.getRaftLog())::stop);
+            watch.beforeLogCloses(this::stopCacheEviction);
+            server.start();
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
@@ -196,5 +196,9 @@ final class Consensus implements Closeable {
     public void close() throws IOException {
         catchUp.stop();
         server.close();
+    }
+
+    private void stopCacheEviction() {
+        CacheEviction.stop(division.getRaftLog());
     }
 }

@@ -26,8 +26,7 @@ class ClosingLogTest {
             var lock = field(log, "lock", ReentrantReadWriteLock.class);
             var trimmer = (Thread)
                     field(log, "cacheEviction.daemon", AtomicReference.class).get();
-            // As Ratis does by itself when a member is removed, and for a member that stops.
-            Thread closer = new Thread(division::close);
+            Thread closer = new Thread(() -> closeAsIfRemoved(division));
 
             // The lock is fair, so the closer gets it first.
             lock.readLock().lock();
@@ -43,6 +42,14 @@ class ClosingLogTest {
 
             assertThat(closer.isAlive()).as("still closing").isFalse();
         }
+    }
+
+    /** Ratis does this by itself, so the member has no say in it. */
+    private static void closeAsIfRemoved(RaftServer.Division division) {
+        division.close();
+        division.getStateMachine()
+                .event()
+                .notifyServerShutdown(division.getInfo().getRoleInfoProto(), false);
     }
 
     private static void overfillCacheOf(Object log) throws ReflectiveOperationException {
