@@ -32,7 +32,7 @@ public final class Partitions implements AutoCloseable {
     private static final int PORTS_PER_JVM = 1000;
     private static final int PORT_RANGES = 12;
 
-    /** A member that is restarted needs its port again, so the build's JVMs each draw from a range of their own. */
+    /** A member that is restarted needs its port again, so JVMs that test side by side draw from different ranges. */
     private static final int FIRST_PORT = 20_000 + Integer.getInteger("test.fork", 0) % PORT_RANGES * PORTS_PER_JVM;
 
     private final List<Closeable> sockets = new CopyOnWriteArrayList<>();
@@ -42,7 +42,7 @@ public final class Partitions implements AutoCloseable {
 
     /** Returns a free port below those that the system gives to outgoing connections, so that it stays free. */
     public static Endpoint freeAddress() {
-        while (true) {
+        for (int attempt = 0; attempt < 10 * PORTS_PER_JVM; attempt++) {
             int port = FIRST_PORT + new Random().nextInt(PORTS_PER_JVM);
             try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
                 if (GIVEN_PORTS.add(probe.getLocalPort())) {
@@ -52,6 +52,7 @@ public final class Partitions implements AutoCloseable {
                 // Another will do.
             }
         }
+        throw new IllegalStateException("This JVM has used up its ports, which begin at " + FIRST_PORT);
     }
 
     /** Returns the address at which the others are to reach a member. */
