@@ -21,7 +21,7 @@ class ClosingLogTest {
     void theLogClosesEvenIfItsCacheIsToBeTrimmedJustThen(@TempDir Path root) throws Exception {
         try (Group group = new Group(root, A).startAll()) {
             group.lead(A).close();
-            var division = field(group.member(A), "roles.consensus.division", RaftServer.Division.class);
+            RaftServer.Division division = group.ratisOf(A);
             Object log = division.getRaftLog();
             var lock = field(log, "lock", ReentrantReadWriteLock.class);
             var trimmer = (Thread)

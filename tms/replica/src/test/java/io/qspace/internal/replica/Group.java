@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.ratis.server.RaftServer;
+import org.assertj.core.util.introspection.FieldSupport;
 import org.awaitility.core.ConditionFactory;
 
 /** The members of one space, all in this JVM, with real files and real Ratis on loopback. */
@@ -150,6 +152,11 @@ final class Group implements AutoCloseable {
         network.isolate(leader);
         eventually().until(this::leader, next -> !next.equals(leader));
         network.heal();
+    }
+
+    RaftServer.Division ratisOf(String member) {
+        return FieldSupport.extraction()
+                .fieldValue("roles.consensus.division", RaftServer.Division.class, member(member));
     }
 
     @Override

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
-import org.assertj.core.util.introspection.FieldSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,8 +32,7 @@ class RestartedAppenderTest {
                 put(session, "BULK", Work.ofLength(Group.SEGMENT_BYTES / 4, i));
             }
             put(session, "Q", "before");
-            RaftServer.Division leader = FieldSupport.extraction()
-                    .fieldValue("roles.consensus.division", RaftServer.Division.class, group.member(B));
+            RaftServer.Division leader = group.ratisOf(B);
             leader.getRaftLog()
                     .purge(leader.getRaftLog().getLastCommittedIndex())
                     .join();
