@@ -96,7 +96,8 @@ public final class FieldWriter {
 
     private void makeRoom(int more) {
         if (bytes.length - size < more) {
-            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
+            // The spare bytes save a second copy for the few fields that follow a large one.
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more + 128));
         }
     }
 }

@@ -19,7 +19,7 @@ public final class Fields {
     private int cursor;
 
     /** Two elements a field: its key, and its number or else its offset and length. */
-    private long[] table = new long[16];
+    private long[] table = new long[8];
 
     private int tableSize;
 
@@ -98,11 +98,23 @@ public final class Fields {
 
     /** Decodes each nested field with this tag, in order. */
     public <T> List<T> all(int tag, Function<Fields, T> decoder) {
+        if (!hasBytes(tag)) {
+            return List.of();
+        }
         List<T> values = new ArrayList<>();
         for (int at = find(tag * 2L + 1, 0); at != ABSENT; at = find(tag * 2L + 1, at + 2)) {
             values.add(decoder.apply(new Fields(bytes, offset(at), offset(at) + length(at), allowance)));
         }
         return values;
+    }
+
+    /** Decodes a nested field that must occur exactly once. */
+    public <T> T one(int tag, Function<Fields, T> decoder) {
+        int at = find(tag * 2L + 1, 0);
+        if (at == ABSENT || find(tag * 2L + 1, at + 2) != ABSENT) {
+            throw new IllegalArgumentException("field " + tag + " does not occur exactly once");
+        }
+        return decoder.apply(new Fields(bytes, offset(at), offset(at) + length(at), allowance));
     }
 
     private void readField() {

@@ -42,16 +42,7 @@ public interface Codec<T> {
     static <T> Codec<T> nested(BiConsumer<FieldWriter, T> writer, Function<Fields, T> reader) {
         return of(
                 (out, tag, value) -> out.nested(tag, fields -> writer.accept(fields, value)),
-                (in, tag) -> one(in, tag, reader));
-    }
-
-    /** Decodes a nested field that must occur exactly once. */
-    static <T> T one(Fields in, int tag, Function<Fields, T> reader) {
-        List<T> values = in.all(tag, reader);
-        if (values.size() != 1) {
-            throw new IllegalArgumentException("field %d occurs %d times".formatted(tag, values.size()));
-        }
-        return values.get(0);
+                (in, tag) -> in.one(tag, reader));
     }
 
     /** Returns a codec for values that travel as this one's do. */

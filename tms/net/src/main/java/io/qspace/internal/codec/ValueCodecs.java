@@ -35,6 +35,7 @@ final class ValueCodecs {
     private static final Codec<Duration> DURATION = Codec.nested(
             (out, duration) -> out.number(1, duration.getSeconds()).number(2, duration.getNano()),
             in -> Duration.ofSeconds(in.number(1), in.integer(2)));
+    private static final Codec<List<Duration>> DURATIONS = DURATION.list();
     private static final Codec<Instant> INSTANT = Codec.nested(
             (out, instant) -> out.number(1, instant.getEpochSecond()).number(2, instant.getNano()),
             in -> Instant.ofEpochSecond(in.number(1), in.integer(2)));
@@ -70,7 +71,7 @@ final class ValueCodecs {
                 FieldCounts.requireOneCallFor(message.envelope());
                 out.bytes(tag, MessageCodec.encode(0, message));
             },
-            (in, tag) -> Codec.one(in, tag, MessageCodec::decodeMessage));
+            (in, tag) -> in.one(tag, MessageCodec::decodeMessage));
 
     private static final MessageId NO_ID_YET = MessageId.of(new byte[24]);
 
@@ -103,16 +104,16 @@ final class ValueCodecs {
                 .flag(5, envelope.hasQueuePriority())
                 .flag(6, envelope.isAtTop())
                 .bytes(7, envelope.before().map(MessageId::toBytes).orElse(null));
-        DURATION.list().write(out, 3, envelope.availableAfter().stream().toList());
-        DURATION.list().write(out, 4, envelope.expiresAfter().stream().toList());
+        envelope.availableAfter().ifPresent(delay -> DURATIONS.write(out, 3, List.of(delay)));
+        envelope.expiresAfter().ifPresent(life -> DURATIONS.write(out, 4, List.of(life)));
         MESSAGE.write(out, 1, new StoredMessage(NO_ID_YET, 0, "", envelope));
     }
 
     private static Envelope readEnvelope(Fields in) {
         Envelope envelope = MESSAGE.read(in, 1).envelope();
         String key = in.optionalText(2);
-        List<Duration> delay = DURATION.list().read(in, 3);
-        List<Duration> lifetime = DURATION.list().read(in, 4);
+        List<Duration> delay = DURATIONS.read(in, 3);
+        List<Duration> lifetime = DURATIONS.read(in, 4);
         byte[] before = in.optionalBytes(7);
         envelope = key == null ? envelope : envelope.onlyOnce(key);
         envelope = in.flag(5) ? envelope.queuePriority() : envelope;
@@ -139,10 +140,7 @@ final class ValueCodecs {
 
     private static Delivery readDelivery(Fields in) {
         Delivery delivery = MESSAGE.read(in, 1).deliveredFrom(in.text(2)).withDeliveryCount(in.integer(3));
-        return in.all(4, MessageCodec::decodeNote).stream()
-                .findFirst()
-                .map(delivery::withFailure)
-                .orElse(delivery);
+        return in.hasBytes(4) ? delivery.withFailure(in.one(4, MessageCodec::decodeNote)) : delivery;
     }
 
     private static void writeReceipt(FieldWriter out, Receipt receipt) {
