@@ -18,7 +18,7 @@ final class Relay {
     private final FaultyProxy proxy;
     private final Socket client;
     private final Socket server;
-    private final Map<Long, Moment> doomedAnswers = new ConcurrentHashMap<>();
+    private final Map<List<Number>, Moment> doomedAnswers = new ConcurrentHashMap<>();
     private volatile boolean halfOpen;
 
     Relay(FaultyProxy proxy, Socket client, Socket server) {
@@ -96,16 +96,20 @@ final class Relay {
         if (frame.type() == Frame.CALL) {
             moment = proxy.cutFor(frame);
             if (moment == Moment.BEFORE_ANSWER || moment == Moment.AFTER_ANSWER) {
-                doomedAnswers.put(frame.call(), moment);
+                doomedAnswers.put(callOf(frame), moment);
                 moment = null;
             }
         } else if (direction == Direction.TO_CLIENT) {
-            moment = doomedAnswers.remove(frame.call());
+            moment = doomedAnswers.remove(callOf(frame));
         }
         if (moment == Moment.BEFORE_CALL || moment == Moment.BEFORE_ANSWER || proxy.cutsNextFrame(direction)) {
             return false;
         }
         return pass(direction, frame.header()) && pass(direction, frame.payload()) && moment == null;
+    }
+
+    private static List<Number> callOf(Frame frame) {
+        return List.of(frame.session(), frame.call());
     }
 
     private boolean pass(Direction direction, byte[] bytes) throws IOException {

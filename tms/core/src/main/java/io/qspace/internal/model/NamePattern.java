@@ -14,6 +14,7 @@ import javax.naming.NamingException;
 import javax.naming.ldap.LdapName;
 import javax.naming.ldap.Rdn;
 import javax.security.auth.x500.X500Principal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pattern for a certificate's distinguished name, such as {@code CN=app*,O=Bank}. Each part that it has must match,
@@ -85,6 +86,16 @@ public final class NamePattern {
                             15, values.stream().mapToInt(NamePattern::weightOf).sum());
         }
         return rank;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NamePattern pattern && text.equals(pattern.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 
     @Override

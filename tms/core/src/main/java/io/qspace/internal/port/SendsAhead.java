@@ -27,6 +27,9 @@ public interface SendsAhead {
 
     record Allowed(Receipt receipt, Optional<Allowance> allowance) {}
 
+    /** Tells whether a send in a transaction would need no cluster, no new queue and no search for disk space. */
+    boolean isPrompt(String queue, Envelope envelope);
+
     /** Enqueues as usual. The ids of the allowance replace those that the session had. */
     Allowed putAndAsk(String queue, Envelope envelope, Scope scope);
 

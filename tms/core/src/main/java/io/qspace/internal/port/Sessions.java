@@ -19,4 +19,9 @@ public interface Sessions {
     default Sessions serving() {
         return this;
     }
+
+    /** Tells whether the space's calls wait for other replicas. */
+    default boolean isReplicated() {
+        return false;
+    }
 }

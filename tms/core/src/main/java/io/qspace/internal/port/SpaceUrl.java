@@ -33,6 +33,7 @@ public final class SpaceUrl {
     private static final String CHANNEL = "channel";
     private static final String HEARTBEAT = "heartbeat";
     private static final String CONNECT_TIMEOUT = "connectTimeout";
+    private static final String SESSIONS_PER_CONNECTION = "sessionsPerConnection";
     private static final List<String> OPTIONS = Stream.concat(
                     TlsOptions.NAMES.stream(),
                     Stream.of(
@@ -44,6 +45,7 @@ public final class SpaceUrl {
                             MUST_EXIST,
                             NAME,
                             PASSWORD,
+                            SESSIONS_PER_CONNECTION,
                             TRANSACTION_TIMEOUT,
                             USER))
             .sorted()
@@ -198,6 +200,11 @@ public final class SpaceUrl {
         return seconds(CONNECT_TIMEOUT);
     }
 
+    /** Returns how many sessions may share a TCP connection. */
+    public Optional<Integer> sessionsPerConnection() {
+        return Optional.ofNullable(options.get(SESSIONS_PER_CONNECTION)).map(Integer::valueOf);
+    }
+
     public TlsOptions tls() {
         return tls;
     }
@@ -239,6 +246,7 @@ public final class SpaceUrl {
         switch (key) {
             case AUTO_CREATE, MUST_EXIST -> expect(key, value, "(?i)true|false", "true or false");
             case TRANSACTION_TIMEOUT -> expect(key, value, "[1-9][0-9]{0,8}", "a positive number of seconds");
+            case SESSIONS_PER_CONNECTION -> expect(key, value, "[1-9][0-9]{0,2}", "a number from 1 to 999");
             case NAME -> expect(key, value, "[\\p{L}\\p{Nd}._%-]{1,127}", "1 to 127 letters, digits and . _ - %");
             case HEARTBEAT, CONNECT_TIMEOUT -> expect(key, value, SECONDS, "seconds, such as 10 or 0.5");
             default -> expect(key, value, "(?s).+", "a value");

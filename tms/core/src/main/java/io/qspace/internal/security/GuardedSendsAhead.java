@@ -10,6 +10,11 @@ import java.util.Optional;
 /** An allowance gives no right: each message is checked when it comes. */
 record GuardedSendsAhead(Pass pass, SendsAhead sends) implements SendsAhead {
     @Override
+    public boolean isPrompt(String queue, Envelope envelope) {
+        return sends.isPrompt(queue, envelope);
+    }
+
+    @Override
     public Allowed putAndAsk(String queue, Envelope envelope, Scope scope) {
         pass.requireToSend(queue, envelope);
         return sends.putAndAsk(queue, envelope, scope);

@@ -120,5 +120,10 @@ public final class Attendants implements Closeable {
             return engine.guard.call(
                     () -> engine.catalog.require(ObjectKind.SPACE, "").definition());
         }
+
+        @Override
+        public boolean isReplicated() {
+            return engine.journal.isReplicated();
+        }
     }
 }

@@ -83,6 +83,10 @@ final class Journal {
         }
     }
 
+    boolean isReplicated() {
+        return !(records instanceof LocalRecordLog);
+    }
+
     /** Throws if another engine may have taken the space over, which would make an answer from this state stale. */
     void confirm() {
         long fence = records.fence();

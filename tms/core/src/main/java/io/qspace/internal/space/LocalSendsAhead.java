@@ -38,6 +38,15 @@ final class LocalSendsAhead implements SendsAhead {
     }
 
     @Override
+    public boolean isPrompt(String queue, Envelope envelope) {
+        Routes routes = engine.routes;
+        return !engine.room.isRefusing()
+                && routes.isPlainQueue(queue)
+                && envelope.replyTo().map(routes::isPlainQueue).orElse(true)
+                && envelope.failTo().map(routes::isPlainQueue).orElse(true);
+    }
+
+    @Override
     public Allowed putAndAsk(String queue, Envelope envelope, Scope scope) {
         session.requireUsable();
         Consignment consignment = enqueuer.consignor().consign(queue, envelope);

@@ -55,7 +55,7 @@ final class Routes {
      */
     Route to(String address, @Nullable String creator, Asker asker, @Nullable Envelope message) {
         QueueState queue = address == null ? null : engine.catalog.find(address);
-        if (queue != null && (cluster == Cluster.NONE || !isClustered(queue.definition()))) {
+        if (queue != null && isOutsideClusters(queue)) {
             return new Route.ToQueue(queue, queue.settings().defaults(), List.of());
         }
         Address parsed = Address.parse(Objects.requireNonNullElse(address, ""));
@@ -63,6 +63,12 @@ final class Routes {
                 ? toTopic(parsed.name())
                 : new Resolution(engine, cluster, asker, Optional.ofNullable(message))
                         .resolve(parsed.space(), checkedNameOf(parsed), creator);
+    }
+
+    /** Tells whether a name is that of a local queue, about which no cluster would be asked. */
+    boolean isPlainQueue(String address) {
+        QueueState queue = engine.catalog.find(address);
+        return queue != null && isOutsideClusters(queue);
     }
 
     Route check(String address) {
@@ -91,6 +97,10 @@ final class Routes {
                 topics.inherited(topic, TOPIC_DEFPSIST).equals("YES"),
                 QueueSettings.priorityOf(topics.inherited(topic, TOPIC_DEFPRTY).orElse(0L)));
         return new Route.ToTopic(topic, defaults, List.of());
+    }
+
+    private boolean isOutsideClusters(QueueState queue) {
+        return cluster == Cluster.NONE || !isClustered(queue.definition());
     }
 
     private static Route.ToQueue requireLocal(String address, Route route) {

@@ -49,6 +49,7 @@ class SpaceUrlTest {
                     qspace:file:d?name=a b                | letters, digits
                     qspace:file:d?clientId=100%           | write % as %25
                     qspace:file:d?transactionTimeout=0    | positive number
+                    qspace://h:1?sessionsPerConnection=0  | from 1 to 999
                     qspace://h:1?tls=yes                  | true or false
                     qspace://h:1?tls=false&tlsKeys=k      | contradicts
                     qspace://h:1?tlsPasswordFile=p        | add tlsKeys

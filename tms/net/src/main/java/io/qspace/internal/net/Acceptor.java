@@ -41,8 +41,9 @@ final class Acceptor implements Closeable {
         this.thread = new Threads("qspace-listen-" + name);
     }
 
-    static Acceptor start(ServerSocketChannel bound, String name, Door door, Sessions sessions, int maxConnections) {
-        Acceptor acceptor = new Acceptor(bound, name, () -> new Server(name, door, sessions, maxConnections));
+    static Acceptor start(ServerSocketChannel bound, String name, Door door, Sessions sessions, int maxSessions) {
+        Acceptor acceptor =
+                new Acceptor(bound, name, () -> new Server(name, door, sessions, maxSessions, bound::isOpen));
         acceptor.thread.newThread(acceptor::run).start();
         return acceptor;
     }
@@ -55,9 +56,9 @@ final class Acceptor implements Closeable {
         }
     }
 
-    int connections() {
+    int sessions() {
         Server serving = server;
-        return serving == null ? 0 : serving.connections();
+        return serving == null ? 0 : serving.sessions();
     }
 
     /** Returns once the clients have left, or the time is up. */

@@ -13,10 +13,13 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import javax.transaction.xa.XAException;
 
-/** Carries out calls, and turns what they return or throw into frames. An unforeseen failure is passed on. */
+/** Carries out a session's calls, and turns what they return or throw into frames. An unforeseen failure is passed on. */
 final class Answers {
     /** The tag and the length that a list puts before an element. */
     private static final int ELEMENT_BYTES = 6;
+
+    private final int session;
+    private final ServedSession served;
 
     /** The answer to a staged call, which may have to wait for the disk. */
     record Awaited(boolean needsDisk, Supplier<Frame> answer) {}
@@ -25,13 +28,16 @@ final class Answers {
         Object result() throws XAException;
     }
 
-    private Answers() {}
+    Answers(int session, ServedSession served) {
+        this.session = session;
+        this.served = served;
+    }
 
-    static Frame to(long number, Call<?> call, ServedSession served) {
+    Frame to(long number, Call<?> call) {
         return answer(number, call, () -> call.perform(served));
     }
 
-    static Awaited staging(long number, Call.Staging<?> call, ServedSession served) {
+    Awaited staging(long number, Call.Staging<?> call) {
         try {
             Staged staged = call.stage(served);
             return new Awaited(staged.needsDisk(), () -> answer(number, call, () -> call.resultOf(staged.finish())));
@@ -41,9 +47,9 @@ final class Answers {
     }
 
     /** Returns nothing if the call has to wait. */
-    static Optional<Frame> atOnce(long number, Call<?> call, ServedSession served) {
+    Optional<Frame> atOnce(long number, Call<?> call) {
         if (!call.mayWait()) {
-            return Optional.of(to(number, call, served));
+            return Optional.of(to(number, call));
         }
         try {
             return call.performAtOnce(served).map(found -> result(number, call, found));
@@ -52,7 +58,7 @@ final class Answers {
         }
     }
 
-    static Frame toUnknown(long number, Codecs.UnknownKindException kind) {
+    Frame toUnknown(long number, Codecs.UnknownKindException kind) {
         String message = "The server does not know %s; use the same QSpace release on both sides";
         return refusal(
                 number,
@@ -96,7 +102,7 @@ final class Answers {
         }
     }
 
-    private static Frame answer(long number, Call<?> call, Performance performance) {
+    private Frame answer(long number, Call<?> call, Performance performance) {
         try {
             return result(number, call, performance.result());
         } catch (Codecs.UnknownKindException e) {
@@ -108,11 +114,12 @@ final class Answers {
         }
     }
 
-    private static Frame result(long number, Call<?> call, Object result) {
-        return new Frame(Frame.RESULT, number, Codecs.of(call.resultType()).encode(result));
+    private Frame result(long number, Call<?> call, Object result) {
+        return new Frame(
+                Frame.RESULT, session, number, Codecs.of(call.resultType()).encode(result));
     }
 
-    private static Frame refusal(long number, Refusal refusal) {
-        return new Frame(Frame.REFUSAL, number, Refusal.CODEC.encode(refusal));
+    private Frame refusal(long number, Refusal refusal) {
+        return new Frame(Frame.REFUSAL, session, number, Refusal.CODEC.encode(refusal));
     }
 }

@@ -117,7 +117,7 @@ sealed interface Call<R> {
     }
 
     /**
-     * Asks for the connection's session.
+     * Opens a lane's session.
      *
      * @param directory the space that a tool expects behind a Unix-domain socket; empty over TCP
      * @param proving the tool speaks for someone else, who gets in by the password or not at all

@@ -17,7 +17,7 @@ final class Circuit {
     /** A container asks before each call whether its session is usable, which must not cost a round trip each time. */
     private static final Duration CHECK_LASTS = Duration.ofMillis(500);
 
-    private final ClientConnection connection;
+    private final ClientLane lane;
     private final SpaceIdentity identity;
     private final Inquest inquest;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -28,13 +28,13 @@ final class Circuit {
     }
 
     Circuit(Line line, Inquest inquest) {
-        this.connection = line.connection();
+        this.lane = line.lane();
         this.identity = line.identity();
         this.inquest = inquest;
     }
 
-    ClientConnection connection() {
-        return connection;
+    ClientLane lane() {
+        return lane;
     }
 
     SpaceIdentity identity() {
@@ -44,7 +44,7 @@ final class Circuit {
     /** Asks the server, unless that said so a moment ago and has refused nothing since. */
     boolean isUsable() {
         if (System.nanoTime() - checkDueNanos < 0) {
-            return connection.isOpen();
+            return lane.isOpen();
         }
         try {
             boolean usable = call(new Call.Check(), Stake.NOTHING);
@@ -56,14 +56,14 @@ final class Circuit {
     }
 
     <R> R call(Call<R> call, Stake stake) {
-        return outsideXa(() -> connection.call(call), stake);
+        return outsideXa(() -> lane.call(call), stake);
     }
 
     <R> R outsideXa(Exchange<R> exchange, Stake stake) {
         try {
             return run(exchange, stake);
         } catch (XAException e) {
-            throw stake.lost(identity.name(), connection.drop(e));
+            throw stake.lost(identity.name(), lane.drop(e));
         }
     }
 
@@ -78,7 +78,7 @@ final class Circuit {
     /** Makes a call that has nothing left to do once the session has ended. */
     void tell(Call.Action call) {
         try {
-            connection.callOutsideXa(call);
+            lane.callOutsideXa(call);
         } catch (LinkLostException e) {
             // The server closes the session of a lost link.
         }
@@ -90,14 +90,14 @@ final class Circuit {
 
     void whenLost(Consumer<QSpaceException> action) {
         // The action may block, as in an application's log handler, and the event loop may be on a caller's thread.
-        connection.whenLost(loss -> Daemons.create(
+        lane.whenLost(loss -> Daemons.create(
                         "qspace-link-lost", () -> action.accept(Stake.NOTHING.lost(identity.name(), loss)))
                 .start());
     }
 
     void close() {
         if (closed.compareAndSet(false, true)) {
-            try (connection) {
+            try (lane) {
                 tell(new Call.Close());
             }
         }

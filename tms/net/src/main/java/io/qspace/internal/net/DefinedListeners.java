@@ -120,7 +120,7 @@ public final class DefinedListeners implements Attendant {
             retired.add(stopped.listener());
         }
         List<TcpListener> deserted =
-                retired.stream().filter(each -> each.connections() == 0).toList();
+                retired.stream().filter(each -> each.sessions() == 0).toList();
         deserted.forEach(TcpListener::close);
         retired.removeAll(deserted);
     }
@@ -135,7 +135,7 @@ public final class DefinedListeners implements Attendant {
                         at.host(),
                         at.port(),
                         each.since(),
-                        each.listener().connections()));
+                        each.listener().sessions()));
             }
         });
         return new ListenerCommand.Listening(found);

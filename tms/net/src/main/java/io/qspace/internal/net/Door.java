@@ -11,4 +11,7 @@ interface Door {
 
     /** Says who has come, for the space to judge. Refuses someone who is at the wrong place. */
     Caller admit(Call.Open open, Channel channel);
+
+    /** Tells whether whoever is at a channel's other end would get that far again. */
+    boolean wouldLetInAgain(Channel channel);
 }

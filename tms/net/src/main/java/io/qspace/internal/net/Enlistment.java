@@ -54,7 +54,7 @@ final class Enlistment {
         boolean safe = isSound();
         undisturbed = false;
         if (safe) {
-            end = start.connection().defer(call);
+            end = start.lane().defer(call);
             latest = end;
         }
         return safe;
@@ -64,7 +64,7 @@ final class Enlistment {
     synchronized Optional<PendingCall<Optional<Allowance>>> sendAhead(Call.PutAhead call, int maxBytes)
             throws LinkLostException {
         Optional<PendingCall<Optional<Allowance>>> sent =
-                isSound() ? start.connection().deferIfWithin(maxBytes, call) : Optional.empty();
+                isSound() ? start.lane().deferIfWithin(maxBytes, call) : Optional.empty();
         sent.ifPresent(pending -> latest = pending);
         return sent;
     }

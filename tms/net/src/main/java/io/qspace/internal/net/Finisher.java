@@ -1,5 +1,6 @@
 package io.qspace.internal.net;
 
+import io.qspace.internal.wire.Linger;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
@@ -13,7 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class Finisher {
     private final Executor deputy;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Queue<Runnable> sequels = new ArrayDeque<>();
+
+    /** What was waiting when the last round ended, and then its sequels. */
+    private final Queue<Runnable> round = new ArrayDeque<>();
+
+    private final Linger linger = new Linger();
     private boolean busy;
+
+    /** The round has the tasks of several sessions that share connections, so more are likely soon. */
+    private boolean crowded;
 
     Finisher(Executor deputy) {
         this.deputy = deputy;
@@ -30,26 +40,51 @@ final class Finisher {
         }
     }
 
+    /**
+     * Leaves a task to another thread. Its sequel runs after the tasks that waited with it, so that their answers can
+     * leave in one write.
+     */
+    void leave(Runnable task, Runnable sequel) {
+        if (startsQueue(task, sequel)) {
+            callDeputyIfNeeded();
+        }
+    }
+
     private void callDeputyIfNeeded() {
-        Runnable first = next();
-        if (first != null) {
+        if (staysBusy()) {
             try {
-                deputy.execute(() -> runFrom(first));
+                deputy.execute(this::runAll);
             } catch (RejectedExecutionException | OutOfMemoryError e) {
-                runFrom(first);
+                runAll();
             }
         }
     }
 
-    private void runFrom(Runnable first) {
+    private void runAll() {
         try {
-            for (Runnable task = first; task != null; task = next()) {
+            for (Runnable task = next(); task != null; task = next()) {
                 task.run();
+                if (endsCrowdedRound()) {
+                    linger.until(this::hasWork);
+                }
             }
         } catch (RuntimeException | Error e) {
             callDeputyIfNeeded();
             throw e;
         }
+    }
+
+    private synchronized boolean hasWork() {
+        return !round.isEmpty() || !waiting.isEmpty();
+    }
+
+    private synchronized boolean endsCrowdedRound() {
+        return crowded && !hasWork();
+    }
+
+    private synchronized boolean staysBusy() {
+        busy = hasWork();
+        return busy;
     }
 
     private synchronized boolean joinsQueue(Runnable task) {
@@ -60,8 +95,23 @@ final class Finisher {
         return false;
     }
 
+    private synchronized boolean startsQueue(Runnable task, Runnable sequel) {
+        waiting.add(task);
+        sequels.add(sequel);
+        boolean idle = !busy;
+        busy = true;
+        return idle;
+    }
+
     private synchronized @Nullable Runnable next() {
-        busy = !waiting.isEmpty();
-        return waiting.poll();
+        if (round.isEmpty()) {
+            crowded = sequels.size() > 1;
+            round.addAll(waiting);
+            round.addAll(sequels);
+            waiting.clear();
+            sequels.clear();
+        }
+        busy = !round.isEmpty();
+        return round.poll();
     }
 }

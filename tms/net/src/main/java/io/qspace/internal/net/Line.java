@@ -1,18 +1,11 @@
 package io.qspace.internal.net;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.port.Instance;
 import io.qspace.internal.port.SpaceIdentity;
 import io.qspace.internal.tls.TlsException;
-import io.qspace.internal.wire.Greeting;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,10 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A connection whose session is open, and the address that answered. */
-record Line(ClientConnection connection, SpaceIdentity identity, String address) {
-    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
-
+/** A lane whose session is open, and the address that answered. */
+record Line(ClientLane lane, SpaceIdentity identity, String address) {
     /** Bounds the chase when replicas name one leader after another. */
     private static final int MAX_REDIRECTIONS = 8;
 
@@ -31,9 +22,10 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
      * Tries each address once, and a leader that one of them names next. A refusal that another address would repeat,
      * such as of a password, ends the search. A refused certificate may be one server's fault, and does not.
      *
+     * @param mostSessions how many sessions may share a connection
      * @throws IOException with what each address did
      */
-    static Line toAny(List<Dial> dials, boolean autoCreate) throws IOException {
+    static Line toAny(List<Dial> dials, boolean autoCreate, int mostSessions) throws IOException {
         Deque<Dial> untried = new ArrayDeque<>(dials);
         Set<Endpoint> tried = new HashSet<>();
         List<String> problems = new ArrayList<>();
@@ -45,7 +37,7 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
                 continue;
             }
             try {
-                return to(dial, autoCreate);
+                return to(dial, autoCreate, mostSessions);
             } catch (IOException e) {
                 last = e;
             } catch (QSpaceException e) {
@@ -66,22 +58,18 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
         throw new IOException(String.join("; ", problems), last);
     }
 
-    /** Closes the connection unless the session opens. */
-    static Line open(ClientConnection connection, Call.Open open, String address) throws IOException {
+    /** Closes the lane unless the session opens. */
+    static Line open(ClientLane lane, Call.Open open, String address) throws IOException {
         try {
-            connection.beatEvery(open.heartbeat());
-            return new Line(connection, connection.callOutsideXa(open), address);
+            lane.connection().beatEvery(open.heartbeat());
+            return new Line(lane, lane.callOutsideXa(open), address);
         } catch (IOException | RuntimeException e) {
-            connection.close();
+            lane.close();
             throw e;
         }
     }
 
-    private static Line to(Dial dial, boolean autoCreate) throws IOException {
-        InetSocketAddress address = dial.endpoint().resolve();
-        if (address.isUnresolved()) {
-            throw new UnknownHostException("the host's name is unknown");
-        }
+    private static Line to(Dial dial, boolean autoCreate, int mostSessions) throws IOException {
         Call.Open open = new Call.Open(
                 "",
                 dial.user(),
@@ -92,16 +80,7 @@ record Line(ClientConnection connection, SpaceIdentity identity, String address)
                 dial.heartbeat(),
                 Instance.current(),
                 false);
-        ClientConnection connection = ClientConnection.to(
-                NioSocketChannel::new, channel -> prepare(channel, dial), address, dial.heartbeat());
-        return open(connection, open, dial.endpoint().toString());
-    }
-
-    private static void prepare(Channel channel, Dial dial) {
-        channel.config().setOption(ChannelOption.TCP_NODELAY, true);
-        channel.config().setConnectTimeoutMillis((int) Math.min(
-                CONNECT_LIMIT.toMillis(),
-                Greeting.patienceWith(dial.heartbeat()).toMillis()));
-        dial.shield().secure(channel, dial.endpoint());
+        return open(
+                ConnectionPool.laneTo(dial, mostSessions), open, dial.endpoint().toString());
     }
 }

@@ -20,6 +20,12 @@ record LocalDoor(Path directory) implements Door {
     }
 
     @Override
+    public boolean wouldLetInAgain(Channel channel) {
+        // Only a new connection shows that the socket's file still lets the caller in.
+        return false;
+    }
+
+    @Override
     public Caller admit(Call.Open open, Channel channel) {
         if (open.peerSpace().isPresent()) {
             throw new IllegalArgumentException("a channel's peer came to the socket for tools");

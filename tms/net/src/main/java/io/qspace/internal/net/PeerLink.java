@@ -14,7 +14,7 @@ public final class PeerLink implements AutoCloseable {
 
     private PeerLink(Line line) {
         this.line = line;
-        this.tls = line.connection().tls();
+        this.tls = line.lane().connection().tls();
     }
 
     /** Throws an {@link IOException} if no space answers, and its {@link io.qspace.api.QSpaceException} if it refuses. */
@@ -24,7 +24,7 @@ public final class PeerLink implements AutoCloseable {
 
     /** Tries each address once, and follows a replica that names its leader. */
     public static PeerLink dial(List<Dial> dials) throws IOException {
-        return new PeerLink(Line.toAny(dials, false));
+        return new PeerLink(Line.toAny(dials, false, 1));
     }
 
     /** Returns the space at the other end. */
@@ -44,25 +44,25 @@ public final class PeerLink implements AutoCloseable {
 
     /** Tells, without asking the other side, whether the link is believed to be up. */
     public boolean isOpen() {
-        return line.connection().isOpen();
+        return line.lane().isOpen();
     }
 
     /** Makes a call, and throws what it threw. An interrupt is passed on to it, and it decides whether to give up. */
     public <R> R call(PeerCall<R> call) throws LinkLostException {
         Class<?> family = PeerCalls.familyOf(call);
-        byte[] result = line.connection()
+        byte[] result = line.lane()
                 .callOutsideXa(
                         new Call.Peer(family.getSimpleName(), Codecs.of(family).encode(call)));
         try {
             return PeerCalls.<R>resultOf(call).decode(result);
         } catch (RuntimeException e) {
-            throw line.connection().drop(e);
+            throw line.lane().drop(e);
         }
     }
 
     /** Drops the link. Calls in progress fail. */
     @Override
     public void close() {
-        line.connection().abort();
+        line.lane().abort();
     }
 }

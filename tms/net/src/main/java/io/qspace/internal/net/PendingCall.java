@@ -13,7 +13,7 @@ import javax.transaction.xa.XAException;
  *
  * @param answer cancelled when the link goes
  */
-record PendingCall<R>(ClientConnection connection, long number, Call<R> call, CompletableFuture<Frame> answer) {
+record PendingCall<R>(ClientLane lane, long number, Call<R> call, CompletableFuture<Frame> answer) {
     /** Awaits the result, and throws what the call threw. An interrupt is passed on, and the call decides on it. */
     R result() throws LinkLostException, XAException {
         Frame frame = await();
@@ -24,7 +24,7 @@ record PendingCall<R>(ClientConnection connection, long number, Call<R> call, Co
             }
             refusal = Refusal.CODEC.decode(frame.payload());
         } catch (RuntimeException e) {
-            throw connection.drop(e);
+            throw lane.drop(e);
         }
         if (refusal.isXa()) {
             throw refusal.toXaException();
@@ -34,12 +34,12 @@ record PendingCall<R>(ClientConnection connection, long number, Call<R> call, Co
 
     /** Returns once the server has dealt with the call in whatever way, or the link has gone. */
     void settle() {
-        connection.settle(answer);
+        lane.settle(answer);
     }
 
     private Frame await() throws LinkLostException {
         if (!answer.isDone()) {
-            connection.pursue(answer);
+            lane.pursue(answer);
         }
         boolean interrupted = false;
         try {
@@ -48,9 +48,9 @@ record PendingCall<R>(ClientConnection connection, long number, Call<R> call, Co
                     return answer.get();
                 } catch (InterruptedException e) {
                     interrupted = true;
-                    connection.interrupt(number);
+                    lane.interrupt(number);
                 } catch (ExecutionException | CancellationException e) {
-                    throw connection.lossOfUnanswered();
+                    throw lane.lossOfUnanswered();
                 }
             }
         } finally {

@@ -41,7 +41,7 @@ final class RemoteBranches {
         free = false;
         retire();
         PendingCall<UnitId> start =
-                circuit.xa(() -> circuit.connection().defer(new Call.XaStart(branch, TMNOFLAGS, timeout)));
+                circuit.xa(() -> circuit.lane().defer(new Call.XaStart(branch, TMNOFLAGS, timeout)));
         Enlistment next = new Enlistment(branch, timeout, start);
         if (!certain) {
             circuit.xa(start::result);
@@ -95,7 +95,7 @@ final class RemoteBranches {
         Optional<Enlistment> other = Enlistment.of(branch).filter(found -> !found.equals(own));
         other.ifPresent(Enlistment::catchUp);
         try {
-            return circuit.xa(() -> circuit.connection().call(call));
+            return circuit.xa(() -> circuit.lane().call(call));
         } catch (XAException e) {
             if (other.isPresent() && other.get().explains(e)) {
                 throw XaErrors.of(XA_RBCOMMFAIL, "Branch " + branch + " lost its link, and is rolled back");

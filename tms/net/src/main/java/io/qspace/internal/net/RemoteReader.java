@@ -64,12 +64,12 @@ final class RemoteReader implements QueueReader {
     /** One round trip. If the first call is refused, the other two find no message to act on. */
     @Override
     public void acceptToProcess(Scope scope, String cause, boolean alone) {
-        ClientConnection connection = circuit.connection();
+        ClientLane lane = circuit.lane();
         circuit.outsideXa(
                 () -> {
-                    PendingCall<?> accepted = connection.defer(new Call.Accept(number, scope));
-                    connection.defer(new Call.Fail(number, cause));
-                    PendingCall<?> attempted = connection.defer(new Call.Attempt(number, alone));
+                    PendingCall<?> accepted = lane.defer(new Call.Accept(number, scope));
+                    lane.defer(new Call.Fail(number, cause));
+                    PendingCall<?> attempted = lane.defer(new Call.Attempt(number, alone));
                     accepted.result();
                     return attempted.result();
                 },

@@ -185,13 +185,13 @@ final class RemoteSession implements SpaceSession {
 
     @Override
     public List<BranchId> xaRecover() throws XAException {
-        return circuit.xa(() -> circuit.connection().call(new Call.XaRecover()));
+        return circuit.xa(() -> circuit.lane().call(new Call.XaRecover()));
     }
 
     /** Goes along with the send that it is for. */
     @Override
     public void hold(UnitId unit, Duration bound) {
-        circuit.outsideXa(() -> circuit.connection().defer(new Call.Hold(unit, bound)), Stake.TRANSACTION);
+        circuit.outsideXa(() -> circuit.lane().defer(new Call.Hold(unit, bound)), Stake.TRANSACTION);
     }
 
     @Override
@@ -229,6 +229,6 @@ final class RemoteSession implements SpaceSession {
 
     private synchronized Optional<PendingCall<Optional<Allowance>>> sendAheadLocally(Call.PutAhead call, int maxBytes)
             throws LinkLostException {
-        return local == null ? Optional.empty() : circuit.connection().deferIfWithin(maxBytes, call);
+        return local == null ? Optional.empty() : circuit.lane().deferIfWithin(maxBytes, call);
     }
 }

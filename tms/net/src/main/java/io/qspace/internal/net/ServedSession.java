@@ -1,5 +1,6 @@
 package io.qspace.internal.net;
 
+import io.qspace.api.Envelope;
 import io.qspace.api.Match;
 import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
@@ -17,13 +18,14 @@ import io.qspace.internal.wire.Wire;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The session behind one connection, and the numbers by which the client knows its readers. Thread-safe. */
+/** The session behind one lane, and the numbers by which the client knows its readers. Thread-safe. */
 final class ServedSession {
     private static final Duration SHORTEST_HEARTBEAT = Duration.ofMillis(100);
     private static final Duration LONGEST_HEARTBEAT = Duration.ofDays(30);
@@ -33,6 +35,7 @@ final class ServedSession {
     private final Wire wire;
     private final AtomicBoolean asked = new AtomicBoolean();
     private final Map<Long, QueueReader> readers = new ConcurrentHashMap<>();
+    private final Set<Long> selective = ConcurrentHashMap.newKeySet();
     private final AtomicLong lastReader = new AtomicLong();
     private volatile @Nullable Visit visit;
     private volatile @Nullable UnitId lastUnit;
@@ -46,7 +49,7 @@ final class ServedSession {
 
     SpaceIdentity open(Call.Open open) {
         if (asked.getAndSet(true)) {
-            throw new IllegalArgumentException("a connection opens one session");
+            throw new IllegalArgumentException("the session is open already");
         }
         wire.beatEvery(checked(open.heartbeat()));
         Caller caller = door.apply(open);
@@ -89,6 +92,10 @@ final class ServedSession {
         return session().sendsAhead();
     }
 
+    boolean takesPromptly(String queue, Envelope envelope) {
+        return session().sendsAhead().isPrompt(queue, envelope);
+    }
+
     boolean maySendAhead() {
         return maySendAhead;
     }
@@ -101,6 +108,9 @@ final class ServedSession {
         QueueReader reader = session().openReader(queue, match, access);
         long number = lastReader.incrementAndGet();
         readers.put(number, reader);
+        if (!match.equals(Match.any())) {
+            selective.add(number);
+        }
         return number;
     }
 
@@ -112,7 +122,13 @@ final class ServedSession {
         return reader;
     }
 
+    /** Tells whether a reader may have to search a whole queue. */
+    boolean isSelective(long number) {
+        return selective.contains(number);
+    }
+
     void closeReader(long number) {
+        selective.remove(number);
         QueueReader reader = readers.remove(number);
         if (reader != null) {
             reader.close();

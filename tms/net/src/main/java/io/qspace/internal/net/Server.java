@@ -12,50 +12,36 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 
 /** Serves the connections that came to one socket, each on an event loop of its own. One thread serves and closes. */
 final class Server implements AutoCloseable {
-    private final Door door;
-    private final Sessions sessions;
-    private final int maxConnections;
     private final Threads loopThreads;
     private final Threads workerThreads;
     private final ExecutorService workers;
-    private final Finisher finisher;
+    private final Premises premises;
     private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
 
-    Server(String name, Door door, Sessions sessions, int maxConnections) {
-        this.door = door;
-        this.sessions = sessions;
-        this.maxConnections = maxConnections;
+    Server(String name, Door door, Sessions sessions, int maxSessions, BooleanSupplier listening) {
         this.loopThreads = new Threads("qspace-io-" + name);
         this.workerThreads = new Threads("qspace-call-" + name);
         this.workers = Executors.newCachedThreadPool(workerThreads);
-        this.finisher = new Finisher(workers);
+        this.premises = new Premises(door, sessions, workers, maxSessions, listening);
     }
 
     void serve(SocketChannel accepted) throws IOException {
-        if (connections.size() >= maxConnections) {
-            throw new IOException("there are " + maxConnections + " connections already");
-        }
-        Loop loop = Loop.start(loopThreads);
+        Premises.Place place = premises.takePlace()
+                .orElseThrow(() -> new IOException("there are " + premises.placesTaken() + " sessions already"));
         try {
-            Channel channel = door.channelOf(accepted);
-            ServerConnection connection = new ServerConnection(channel, door, sessions, workers, finisher);
-            connections.add(connection);
-            connection.whenGone(() -> {
-                connections.remove(connection);
-                loop.stop();
-            });
-            loop.register(channel);
-        } catch (RuntimeException | Error e) {
-            loop.stop();
+            start(accepted, place);
+        } catch (IOException | RuntimeException | Error e) {
+            place.leave();
             throw e;
         }
     }
 
-    int connections() {
-        return connections.size();
+    int sessions() {
+        return premises.placesTaken();
     }
 
     /** Returns once the clients have left, or the time is up. */
@@ -79,5 +65,22 @@ final class Server implements AutoCloseable {
         workers.shutdown();
         loopThreads.join();
         workerThreads.join();
+    }
+
+    private void start(SocketChannel accepted, Premises.Place place) throws IOException {
+        Loop loop = Loop.start(loopThreads);
+        try {
+            Channel channel = premises.door.channelOf(accepted);
+            ServerConnection connection = new ServerConnection(channel, premises, place);
+            connections.add(connection);
+            connection.whenGone(() -> {
+                connections.remove(connection);
+                loop.stop();
+            });
+            loop.register(channel);
+        } catch (RuntimeException | Error e) {
+            loop.stop();
+            throw e;
+        }
     }
 }

@@ -4,107 +4,79 @@ import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.netty.channel.Channel;
-import io.qspace.internal.codec.Codec;
-import io.qspace.internal.codec.Codecs;
-import io.qspace.internal.port.Sessions;
 import io.qspace.internal.wire.Frame;
 import io.qspace.internal.wire.Greeting;
 import io.qspace.internal.wire.Wire;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's end of a connection. The event loop is this connection's alone and owns its state, so it makes calls
- * itself, in order. One that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it. An XA
- * call's wait for the disk is left to the {@link Finisher}, and the next call does wait for that. When the link goes, the
- * workers are interrupted, and the session is closed after the last of them.
+ * The server's end of a connection, which has a {@link ServerLane} for each session and lasts while it has any. The event
+ * loop is this connection's alone and owns its state.
  */
 final class ServerConnection implements Wire.Peer {
-    static final int MAX_CALLS = 1024;
+    static final int MAX_UNOPENED = 32;
+    private static final int MAX_BEGINS_WHILE_CLOGGED = 1024;
 
     /** Calls are read up to this much while they are held back, since the client's heartbeats come among them. */
     private static final int MAX_HELD_BYTES = 1 << 20;
 
-    /** Another session may be the one that finishes this one's branch. */
-    private static final Duration TRANSACTION_POLL = Duration.ofMillis(20);
-
     private static final System.Logger LOG = System.getLogger(ServerConnection.class.getName());
-    private static final Codec<Call<?>> CALLS = Codecs.of(Call.class);
-
-    private enum Stage {
-        SERVING,
-        /** It serves until the client is outside a transaction. */
-        FINISHING,
-        /** It starts no call, and awaits those in progress. */
-        LEAVING,
-        /** It has said farewell, or has dropped the link. */
-        LEFT
-    }
 
     private final Channel channel;
-    private final ServedSession served;
-    private final Executor workers;
-    private final Finisher finisher;
+    private final Premises premises;
     private final Wire wire;
+    private final Map<Integer, ServerLane> lanes = new HashMap<>();
+    private final Set<ServerLane> clogged = new LinkedHashSet<>();
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
-    /** One for the link and one for each call that a worker has. */
+    /** One for the link and one for each session that is not yet closed. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    /** A call stays until its answer is posted, or left to the finisher. */
-    private final Map<Long, Work> unanswered = new HashMap<>();
-
-    /** Calls wait here while the client is not taking its answers, so that those cannot pile up. */
-    private final Deque<Frame> held = new ArrayDeque<>();
-
-    /** Whether the finisher has posted the answer to the last call that it was left. It flushes after that. */
-    private CompletableFuture<Boolean> lastPosted = CompletableFuture.completedFuture(true);
-
+    private int lastLane;
     private long heldBytes;
-    private volatile Stage stage = Stage.SERVING;
+    private int beginsWhileClogged;
 
-    ServerConnection(Channel channel, Door door, Sessions sessions, Executor workers, Finisher finisher) {
+    /** It takes no more sessions. */
+    private boolean leaving;
+
+    ServerConnection(Channel channel, Premises premises, Premises.Place first) {
         this.channel = channel;
-        this.workers = workers;
-        this.finisher = finisher;
+        this.premises = premises;
         this.wire = new Wire(channel, Frame.MAX_PAYLOAD_BEFORE_OPEN, this);
-        this.served = new ServedSession(open -> door.admit(open, channel), sessions, wire);
+        addLane(0, first);
         // Not channelInactive, which a channel that never finished its TLS handshake may not get.
         channel.closeFuture().addListener(closed -> wire.later(this::abandon));
     }
 
     void drop() {
         wire.onLoop(() -> {
-            stage = Stage.LEFT;
+            present().forEach(ServerLane::dismiss);
             wire.close();
         });
     }
 
-    /** Has a client disconnect once it is outside a transaction, knowing what became of each call. Drops anyone else. */
+    /** Has each client leave once it is outside a transaction, knowing what became of each call. Drops anyone else. */
     void takeLeave() {
         wire.onLoop(() -> {
-            if (!served.isClient()) {
-                drop();
-            } else if (stage == Stage.SERVING) {
-                stage = Stage.FINISHING;
-                pollTransaction();
-            }
+            leaving = true;
+            present().forEach(ServerLane::takeLeave);
         });
     }
 
-    /** Runs an action once the link is down and the session closed. */
+    /** Runs an action once the link is down and the sessions closed. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void whenGone(Runnable action) {
         gone.thenRun(action);
@@ -124,9 +96,38 @@ final class ServerConnection implements Wire.Peer {
         }
     }
 
+    boolean isShared() {
+        return lanes.size() > 1;
+    }
+
+    /** Tells whether the client is taking its answers. If not, the lane waits its turn to go on. */
+    boolean takesAnswersOf(ServerLane lane) {
+        if (!channel.isWritable()) {
+            clogged.add(lane);
+            return false;
+        }
+        return channel.isActive();
+    }
+
+    /** Notes that more bytes of calls, or fewer, are waiting to start. */
+    void countHeld(long change) {
+        heldBytes += change;
+        channel.config().setAutoRead(heldBytes < MAX_HELD_BYTES);
+    }
+
+    /** Ends a session from this side. The cause is null unless something has gone wrong. */
+    void end(int number, @Nullable Throwable cause) {
+        if (isShared() && lanes.containsKey(number)) {
+            wire.send(Frame.signal(Frame.END, number));
+        }
+        if (remove(number) && cause != null) {
+            log("Ended a session from ", cause);
+        }
+    }
+
     @Override
     public void connected() {
-        wire.after(Greeting.TIME_LIMIT, this::closeIfIdle);
+        present().forEach(ServerLane::awaitOpen);
     }
 
     @Override
@@ -138,11 +139,13 @@ final class ServerConnection implements Wire.Peer {
     @Override
     public void received(Frame frame) {
         switch (frame.type()) {
-            case Frame.CALL -> take(frame);
-            case Frame.INTERRUPT -> {
-                Work work = unanswered.get(frame.call());
-                if (work != null) {
-                    work.interrupt();
+            case Frame.BEGIN -> begin(frame.session());
+            case Frame.END -> remove(begun(frame.session()));
+            case Frame.CALL, Frame.INTERRUPT -> {
+                // The client may not have heard yet that the session has ended.
+                ServerLane lane = lanes.get(begun(frame.session()));
+                if (lane != null) {
+                    lane.received(frame);
                 }
             }
             default -> throw new IllegalArgumentException("a client sent a frame of type " + frame.type());
@@ -152,208 +155,115 @@ final class ServerConnection implements Wire.Peer {
     /** The answers to calls that came together leave together. */
     @Override
     public void caughtUp() {
-        if (!isHeldUp()) {
+        boolean due = false;
+        for (ServerLane lane : lanes.values()) {
+            due |= lane.takeFlushDue();
+        }
+        if (due) {
             wire.flush();
         }
     }
 
-    /** A disk that hangs should send the client elsewhere, as it does when the event loop is the one that waits. */
     @Override
-    public boolean isHeldUp() {
-        return !lastPosted.isDone();
+    public void beating() {
+        present().forEach(ServerLane::noteBeat);
     }
 
     @Override
     public void unclogged() {
-        startHeld();
+        beginsWhileClogged = 0;
+        while (!clogged.isEmpty() && channel.isWritable()) {
+            ServerLane next = clogged.iterator().next();
+            clogged.remove(next);
+            next.startHeld();
+        }
         caughtUp();
     }
 
     @Override
     public void closed(@Nullable Throwable cause) {
         if (cause != null) {
-            LOG.log(
-                    cause instanceof IOException ? DEBUG : WARNING,
-                    "Dropped the connection from " + channel.remoteAddress(),
-                    cause);
+            log("Dropped the connection from ", cause);
         }
     }
 
-    private void take(Frame call) {
-        if (!takesCalls()) {
-            return;
+    private void begin(int number) {
+        if (number <= lastLane) {
+            throw new IllegalArgumentException("session " + number + " does not follow session " + lastLane);
         }
-        if (unanswered.size() >= (served.isOpened() ? MAX_CALLS : 1)) {
-            throw new IllegalArgumentException("a client has too many calls unanswered");
+        if (!channel.isWritable() && ++beginsWhileClogged > MAX_BEGINS_WHILE_CLOGGED) {
+            throw new IllegalArgumentException("a client asks for sessions and does not take the answers");
         }
-        if (unanswered.putIfAbsent(call.call(), new Work()) != null) {
-            throw new IllegalArgumentException("call " + call.call() + " is in progress already");
-        }
-        held.add(call);
-        heldBytes += call.payload().length;
-        startHeld();
+        lastLane = number;
+        Optional<Premises.Place> place = takesAnotherLane() ? premises.takePlaceThrough(channel) : Optional.empty();
+        place.ifPresent(taken -> addLane(number, taken).awaitOpen());
+        wire.send(Frame.signal(place.isPresent() ? Frame.BEGIN : Frame.END, number));
     }
 
-    private boolean takesCalls() {
-        return stage == Stage.SERVING || stage == Stage.FINISHING;
+    private boolean takesAnotherLane() {
+        return !leaving
+                && channel.isOpen()
+                && lanes.values().stream().filter(lane -> !lane.isOpened()).count() < MAX_UNOPENED;
     }
 
-    private void startHeld() {
-        try {
-            while (!held.isEmpty() && awaitFinisher() && channel.isWritable() && channel.isActive()) {
-                Frame call = held.remove();
-                heldBytes -= call.payload().length;
-                start(call.call(), call.payload());
-                leaveIfFinished();
-            }
-            channel.config().setAutoRead(heldBytes < MAX_HELD_BYTES);
-        } catch (RuntimeException | Error e) {
-            wire.fail(e);
+    private int begun(int number) {
+        if (number < 0 || number > lastLane) {
+            throw new IllegalArgumentException("session " + number + " has not begun");
         }
+        return number;
     }
 
-    private void start(long number, byte[] payload) {
-        Call<?> call;
-        try {
-            call = CALLS.decode(payload);
-        } catch (Codecs.UnknownKindException e) {
-            if (served.maySendAhead()) {
-                // It could be a send, whose transaction must not commit without it.
-                throw e;
-            }
-            post(Answers.toUnknown(number, e));
-            return;
-        }
-        if (call instanceof Call.Staging<?> staging) {
-            finish(number, Answers.staging(number, staging, served));
-        } else {
-            Answers.atOnce(number, call, served).ifPresentOrElse(this::post, () -> handOver(number, call));
-        }
-    }
-
-    private void finish(long number, Answers.Awaited awaited) {
-        if (!awaited.needsDisk()) {
-            post(awaited.answer().get());
-            return;
-        }
-        CompletableFuture<Boolean> posted = new CompletableFuture<>();
-        finisher.run(() -> {
-            try {
-                wire.post(awaited.answer().get());
-                // Before the flush, or the client's next call could find it unfinished and have to sleep.
-                posted.complete(true);
-                wire.flush();
-            } catch (RuntimeException | Error e) {
-                posted.complete(false);
-                wire.fail(e);
-            }
-        });
-        lastPosted = posted;
-        unanswered.remove(number);
-    }
-
-    /** Returns false if the finisher has no answer, and is ending the link. */
-    private boolean awaitFinisher() {
-        return lastPosted.join();
-    }
-
-    private void handOver(long number, Call<?> call) {
-        Work work = Objects.requireNonNull(unanswered.get(number));
-        work.isCommand = call instanceof Call.Administer;
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private ServerLane addLane(int number, Premises.Place place) {
+        ServedSession served = new ServedSession(open -> premises.door.admit(open, channel), premises.sessions, wire);
+        ServerLane lane = new ServerLane(this, number, served, wire, premises);
         users.incrementAndGet();
-        try {
-            workers.execute(() -> serve(number, call, work));
-        } catch (RuntimeException | Error e) {
-            users.decrementAndGet();
-            throw e;
-        }
-    }
-
-    /** After an unforeseen failure nothing is known of the call's effect, which is just what a lost link says. */
-    private void serve(long number, Call<?> call, Work work) {
-        work.begin();
-        try {
-            Frame answer = Answers.to(number, call, served);
-            if (stage == Stage.LEAVING && Answers.isInterruption(answer)) {
-                wire.onLoop(() -> answered(number));
-            } else {
-                wire.onLoop(() -> {
-                    post(answer);
-                    wire.flush();
-                });
-            }
-        } catch (RuntimeException | Error e) {
-            wire.fail(e);
-        } finally {
-            work.end();
+        lane.closed.thenRun(() -> {
+            place.leave();
             release();
-        }
+        });
+        lanes.put(number, lane);
+        return lane;
     }
 
-    private void post(Frame answer) {
-        wire.post(answer);
-        answered(answer.call());
+    private boolean remove(int number) {
+        ServerLane lane = lanes.remove(number);
+        if (lane == null) {
+            return false;
+        }
+        clogged.remove(lane);
+        // Or a stranger could keep a connection for ever, and try one password after another on it.
+        leaving |= lanes.isEmpty() || !lane.isOpened();
+        try {
+            if (lanes.isEmpty()) {
+                wire.flush();
+                wire.close();
+            }
+        } finally {
+            lane.abandon();
+        }
+        return true;
     }
 
-    private void answered(long number) {
-        unanswered.remove(number);
-        if (!served.isOpened()) {
-            // A client has one try at a session.
-            wire.flush();
-            wire.close();
-        }
-        sayFarewellIfDone();
-    }
-
-    private void pollTransaction() {
-        leaveIfFinished();
-        if (stage == Stage.FINISHING) {
-            wire.after(TRANSACTION_POLL, this::pollTransaction);
-        }
-    }
-
-    private void leaveIfFinished() {
-        if (stage == Stage.FINISHING && awaitFinisher() && !served.isInTransaction()) {
-            stage = Stage.LEAVING;
-            held.forEach(call -> unanswered.remove(call.call()));
-            held.clear();
-            heldBytes = 0;
-            channel.config().setAutoRead(true);
-            unanswered.values().stream().filter(work -> !work.isCommand).forEach(Work::interrupt);
-            sayFarewellIfDone();
-        }
-    }
-
-    /** The client is the one to close, since a close with its calls unread could reset the link and lose the farewell. */
-    private void sayFarewellIfDone() {
-        if (stage == Stage.LEAVING && unanswered.isEmpty()) {
-            stage = Stage.LEFT;
-            wire.send(new Frame(Frame.FAREWELL, 0, new byte[0]));
-        }
-    }
-
-    /** Opening may have to recover the space, and that is not the client's delay. */
-    private void closeIfIdle() {
-        if (!served.isOpened() && unanswered.isEmpty()) {
-            wire.close();
-        }
+    private List<ServerLane> present() {
+        return List.copyOf(lanes.values());
     }
 
     private void abandon() {
-        unanswered.values().forEach(Work::interrupt);
-        awaitFinisher();
+        List<ServerLane> stranded = present();
+        lanes.clear();
+        clogged.clear();
+        stranded.forEach(ServerLane::abandon);
         release();
     }
 
     private void release() {
         if (users.decrementAndGet() == 0) {
-            try {
-                served.close(stage != Stage.LEFT);
-            } catch (RuntimeException e) {
-                LOG.log(WARNING, "The session of a lost connection did not close cleanly", e);
-            } finally {
-                gone.complete(true);
-            }
+            gone.complete(true);
         }
+    }
+
+    private void log(String event, Throwable cause) {
+        LOG.log(cause instanceof IOException ? DEBUG : WARNING, event + channel.remoteAddress(), cause);
     }
 }

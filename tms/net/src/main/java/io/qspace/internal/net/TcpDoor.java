@@ -29,6 +29,11 @@ final class TcpDoor implements Door {
     }
 
     @Override
+    public boolean wouldLetInAgain(Channel channel) {
+        return tls.stillHolds(channel);
+    }
+
+    @Override
     public Caller admit(Call.Open open, Channel channel) {
         InetAddress address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
         Arrival arrival =

@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** Serves sessions on a TCP port. It holds nothing of an engine, so it can outlive one. Thread-safe. */
 public final class TcpListener implements AutoCloseable {
-    static final int MAX_CONNECTIONS = 1024;
+    static final int MAX_SESSIONS = 1024;
 
     /** How long transactions have to finish at a shutdown. */
     private static final Duration GRACE = Duration.ofSeconds(5);
@@ -37,10 +37,10 @@ public final class TcpListener implements AutoCloseable {
 
     /** Listens at once. Port 0 is any free one. */
     public static TcpListener start(Endpoint wanted, Sessions sessions) {
-        return start(wanted, sessions, MAX_CONNECTIONS);
+        return start(wanted, sessions, MAX_SESSIONS);
     }
 
-    static TcpListener start(Endpoint wanted, Sessions sessions, int maxConnections) {
+    static TcpListener start(Endpoint wanted, Sessions sessions, int maxSessions) {
         try {
             InetSocketAddress address = wanted.resolve();
             if (address.isUnresolved()) {
@@ -50,7 +50,7 @@ public final class TcpListener implements AutoCloseable {
             ServerSocketChannel channel = bind(address);
             Endpoint actual = new Endpoint(wanted.host(), channel.socket().getLocalPort());
             Acceptor acceptor =
-                    Acceptor.start(channel, actual.toString(), new TcpDoor(sessions), sessions, maxConnections);
+                    Acceptor.start(channel, actual.toString(), new TcpDoor(sessions), sessions, maxSessions);
             return new TcpListener(actual, acceptor, space);
         } catch (IOException e) {
             throw new QSpaceException(
@@ -106,8 +106,8 @@ public final class TcpListener implements AutoCloseable {
         }
     }
 
-    int connections() {
-        return acceptor.connections();
+    int sessions() {
+        return acceptor.sessions();
     }
 
     /**
@@ -139,7 +139,7 @@ public final class TcpListener implements AutoCloseable {
     private static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
         ServerSocketChannel channel = ServerSocketChannel.open();
         try {
-            return channel.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, MAX_CONNECTIONS);
+            return channel.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, MAX_SESSIONS);
         } catch (IOException | RuntimeException e) {
             channel.close();
             throw e;

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A space on a server. This holds no connection: each session makes its own, so a new one finds a server that has
+ * A space on a server. This holds no connection: each session asks for one, so a new session finds a server that has
  * restarted, or a new leader.
  */
 final class TcpSpace implements Space {
@@ -26,8 +26,11 @@ final class TcpSpace implements Space {
     /** Where there is another address to turn to, a frozen server is given up sooner. */
     private static final Duration BRISK_HEARTBEAT = Duration.ofMillis(500);
 
+    private static final int USUAL_SHARING = 32;
+
     private final SpaceUrl url;
     private final List<Dial> dials;
+    private final int sessionsPerConnection;
 
     /** The last to answer, whose address is tried first, or last if a link to it has been lost since. */
     private volatile @Nullable Contact contact;
@@ -45,6 +48,8 @@ final class TcpSpace implements Space {
     TcpSpace(SpaceUrl url) {
         this.url = url;
         this.dials = dialsOf(url);
+        // Trying a shared connection first would double the time that a frozen server costs.
+        this.sessionsPerConnection = url.sessionsPerConnection().orElse(dials.size() > 1 ? 1 : USUAL_SHARING);
     }
 
     @Override
@@ -108,16 +113,16 @@ final class TcpSpace implements Space {
                 .sorted(Comparator.comparing(dial -> known != null && known.putsLast(dial)))
                 .map(dial -> dial.as(caller))
                 .toList();
-        Line line = Line.toAny(inOrder, url.autoCreate());
+        Line line = Line.toAny(inOrder, url.autoCreate(), sessionsPerConnection);
         try {
             FileSpaceProvider.requireName(url, line.identity());
         } catch (QSpaceException e) {
-            line.connection().close();
+            line.lane().close();
             throw e;
         }
         Endpoint answering = Endpoint.parse(line.address());
         contact = new Contact(answering, line.identity(), false);
-        line.connection().whenLost(loss -> noteLoss(answering));
+        line.lane().whenLost(loss -> noteLoss(answering));
         return line;
     }
 

@@ -52,6 +52,11 @@ public final class SpaceTls {
         channel.pipeline().addFirst(new Accepting(() -> keysToServe(channel), limit));
     }
 
+    /** Tells whether a caller's handshake, if it made one, would end the same way now. */
+    public boolean stillHolds(Channel channel) {
+        return engineOf(channel).isEmpty() || Recheck.passes(channel, () -> keysToServe(channel));
+    }
+
     /** Uses TLS if a message channel's definition asks for it. */
     public void dial(Channel channel, String host, int port, Definition definition) {
         CipherSpec cipher = definition.get(TlsAttributes.SSLCIPH);

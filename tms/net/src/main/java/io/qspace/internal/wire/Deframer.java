@@ -67,7 +67,7 @@ public final class Deframer {
             }
             case PAYLOAD -> {
                 expectHeader();
-                frames.accept(new Frame(header.get(4), header.getLong(5), whole));
+                frames.accept(new Frame(header.get(4), header.getInt(5), header.getLong(9), whole));
             }
         }
     }
@@ -78,7 +78,7 @@ public final class Deframer {
         if (length > limit) {
             throw new IllegalArgumentException("a frame of %d bytes is over the limit of %d".formatted(length, limit));
         }
-        if (type < Frame.CALL || type > Frame.FAREWELL) {
+        if (type < Frame.CALL || type > Frame.END) {
             throw new IllegalArgumentException("frame type " + type + " is unknown");
         }
         return (int) length;

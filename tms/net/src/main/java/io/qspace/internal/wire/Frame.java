@@ -10,13 +10,14 @@ import java.nio.ByteBuffer;
  * <pre>
  *  0  length of the payload (4)
  *  4  type (1)
- *  5  number of the call, chosen by the client (8)
- * 13  payload: tagged fields
+ *  5  number of the session, chosen by the client (4)
+ *  9  number of the call, chosen by the client (8)
+ * 17  payload: tagged fields
  * </pre>
  */
 @SuppressWarnings("ArrayRecordComponent") // A payload is too large to copy, and frames are never compared.
-public record Frame(byte type, long call, byte[] payload) {
-    public static final int HEADER_BYTES = 13;
+public record Frame(byte type, int session, long call, byte[] payload) {
+    public static final int HEADER_BYTES = 17;
 
     /** Room for the largest body, the largest headers and the call around them. */
     public static final int MAX_PAYLOAD = 104 << 20;
@@ -33,6 +34,12 @@ public record Frame(byte type, long call, byte[] payload) {
     /** The server has not carried out the calls that it has not answered, and will carry out no more. */
     public static final byte FAREWELL = 6;
 
+    /** A client asks for one more session on its connection, and the server agrees. */
+    public static final byte BEGIN = 7;
+
+    /** A session is over, as if its link were lost, and the connection goes on. */
+    public static final byte END = 8;
+
     public Frame {
         if (payload.length > MAX_PAYLOAD) {
             throw new QSpaceException(
@@ -40,6 +47,11 @@ public record Frame(byte type, long call, byte[] payload) {
                     "The call or its result has %d bytes, and a connection carries at most %d; split it"
                             .formatted(payload.length, MAX_PAYLOAD));
         }
+    }
+
+    /** Returns a frame that concerns no call. */
+    public static Frame signal(byte type, int session) {
+        return new Frame(type, session, 0, new byte[0]);
     }
 
     public byte[] header() {
@@ -51,6 +63,7 @@ public record Frame(byte type, long call, byte[] payload) {
         return ByteBuffer.allocate(HEADER_BYTES + bytes)
                 .putInt(payload.length)
                 .put(type)
+                .putInt(session)
                 .putLong(call)
                 .put(payload, 0, bytes)
                 .array();

@@ -27,7 +27,7 @@ public record Greeting(int lowest, int highest) {
 
     /** Returns how long a client waits for a greeting, so that a frozen server costs no more than a silent one. */
     public static Duration patienceWith(Duration heartbeat) {
-        Duration silence = heartbeat.multipliedBy(Pulse.SILENT_BEATS);
+        Duration silence = heartbeat.multipliedBy(Wire.SILENT_BEATS);
         return heartbeat.isZero() || silence.compareTo(TIME_LIMIT) > 0 ? TIME_LIMIT : silence;
     }
 

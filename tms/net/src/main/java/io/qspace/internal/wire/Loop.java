@@ -50,6 +50,9 @@ public final class Loop {
     /** The answers of those who are not running the loop, and count on another to. */
     private final Queue<Future<?>> awaited = new ConcurrentLinkedQueue<>();
 
+    /** Requests that no borrower may make. */
+    private final Queue<Runnable> reserved = new ConcurrentLinkedQueue<>();
+
     private volatile boolean wanted;
     private volatile long keeperDueNanos = System.nanoTime();
     private volatile @Nullable Channel channel;
@@ -116,6 +119,12 @@ public final class Loop {
         }
     }
 
+    /** Like {@link #entrust}, and not even another caller's thread makes the request. */
+    public void entrustToKeeper(Runnable request, Future<?> answer) {
+        reserved.add(request);
+        entrust(() -> {}, answer);
+    }
+
     /** Closes the channel and ends the thread, without waiting. */
     public void stop() {
         loop.shutdownGracefully();
@@ -126,6 +135,7 @@ public final class Loop {
         while (true) {
             loop.runTasks();
             if (answer.isDone()
+                    || !reserved.isEmpty()
                     || System.nanoTime() - deadline >= 0
                     || loop.isShuttingDown()
                     || Thread.currentThread().isInterrupted()) {
@@ -149,7 +159,7 @@ public final class Loop {
         if (!awaited.isEmpty()) {
             awaited.removeIf(Future::isDone);
         }
-        return loop.hasWork() || !awaited.isEmpty();
+        return loop.hasWork() || !reserved.isEmpty() || !awaited.isEmpty();
     }
 
     private void keep() {
@@ -186,6 +196,10 @@ public final class Loop {
     private boolean runUntilWanted() throws IOException {
         while (true) {
             loop.runTasks();
+            for (Runnable request = reserved.poll(); request != null; request = reserved.poll()) {
+                loop.lazyExecute(request);
+                loop.runTasks();
+            }
             if (loop.isShuttingDown()) {
                 return false;
             }
@@ -194,7 +208,9 @@ public final class Loop {
             }
             // Nothing is asked of the keeper by an interrupt, which would keep it from waiting.
             Thread.interrupted();
-            loop.poll();
+            if (awaited.size() < 2 || !loop.linger()) {
+                loop.poll();
+            }
         }
     }
 

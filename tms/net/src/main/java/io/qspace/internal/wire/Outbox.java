@@ -25,15 +25,18 @@ final class Outbox {
 
     private final Channel channel;
     private final Executor loop;
+    private final Runnable progress;
 
     private final List<ByteBuffer> slices = new ArrayList<>();
     private long bytes;
     private int slicesWithNetty;
     private @Nullable WritableByteChannel plainSocket;
 
-    Outbox(Channel channel, Executor loop) {
+    /** Progress is told on the event loop, whenever Netty has written a slice. */
+    Outbox(Channel channel, Executor loop, Runnable progress) {
         this.channel = channel;
         this.loop = loop;
+        this.progress = progress;
     }
 
     /** Starts to use the socket, unless a handler must see what is sent. Due only once any handshake is over. */
@@ -131,6 +134,7 @@ final class Outbox {
             synchronized (this) {
                 slicesWithNetty--;
             }
+            progress.run();
         } else {
             channel.close();
         }

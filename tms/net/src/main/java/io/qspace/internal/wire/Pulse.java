@@ -13,22 +13,20 @@ import org.jspecify.annotations.Nullable;
  * its own beats and reads no clock, so a pause of this process is not held against the other. The event loop's.
  */
 final class Pulse extends ChannelInboundHandlerAdapter {
-    static final int SILENT_BEATS = 3;
-
     private final Duration interval;
-    private final Runnable sender;
+    private final Runnable beat;
     private @Nullable Future<?> timer;
     private int beatsSinceHeard;
 
-    Pulse(Duration interval, Runnable sender) {
+    Pulse(Duration interval, Runnable beat) {
         this.interval = interval;
-        this.sender = sender;
+        this.beat = beat;
     }
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
         long nanos = interval.toNanos();
-        timer = context.executor().scheduleWithFixedDelay(() -> beat(context), nanos, nanos, TimeUnit.NANOSECONDS);
+        timer = context.executor().scheduleWithFixedDelay(() -> tick(context), nanos, nanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
@@ -40,16 +38,20 @@ final class Pulse extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object bytes) {
-        beatsSinceHeard = 0;
+        noteLife();
         context.fireChannelRead(bytes);
     }
 
-    private void beat(ChannelHandlerContext context) {
-        if (beatsSinceHeard++ >= SILENT_BEATS) {
+    void noteLife() {
+        beatsSinceHeard = 0;
+    }
+
+    private void tick(ChannelHandlerContext context) {
+        if (beatsSinceHeard++ >= Wire.SILENT_BEATS) {
             context.fireExceptionCaught(new IOException("the other side has been silent for %d ms"
-                    .formatted(interval.multipliedBy(SILENT_BEATS).toMillis())));
-        } else if (context.channel().isWritable()) {
-            sender.run();
+                    .formatted(interval.multipliedBy(Wire.SILENT_BEATS).toMillis())));
+        } else {
+            beat.run();
         }
     }
 }

@@ -34,6 +34,8 @@ final class SoleLoop extends AbstractScheduledEventExecutor implements IoEventLo
     private final AtomicReference<@Nullable Thread> driver = new AtomicReference<>();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final Promise<Boolean> termination = newPromise();
+    private final Linger linger = new Linger();
+    private volatile boolean lingering;
     private volatile boolean stopping;
     private volatile boolean ended;
 
@@ -77,6 +79,20 @@ final class SoleLoop extends AbstractScheduledEventExecutor implements IoEventLo
     /** Like {@link #poll}, but lets timers wait. */
     void pollUntilWoken() throws IOException {
         selector.select(SoleSocket::serve);
+    }
+
+    /** Like {@link #poll}, for a moment and without sleeping. Returns false if nothing came. */
+    boolean linger() throws IOException {
+        lingering = true;
+        try {
+            if (linger.until(() -> selector.selectNow(SoleSocket::serve) > 0 || hasWork())) {
+                return true;
+            }
+        } finally {
+            lingering = false;
+        }
+        // A task that came just now has woken no one.
+        return hasWork();
     }
 
     /** Runs the tasks that are left, and refuses any more. */
@@ -206,7 +222,7 @@ final class SoleLoop extends AbstractScheduledEventExecutor implements IoEventLo
     private void rouse() {
         if (driver.get() == null) {
             summons.run();
-        } else if (!inEventLoop()) {
+        } else if (!inEventLoop() && !lingering) {
             selector.wakeup();
         }
     }

@@ -9,6 +9,8 @@ import io.netty.channel.PreferHeapByteBufAllocator;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the peer is told.
 public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
+    /** For how many heartbeats either side waits to hear from the other. */
+    public static final int SILENT_BEATS = 3;
+
     /** Netty would shrink its buffer after small calls, and then need several reads for a message. */
     private static final int SMALLEST_READ_BYTES = 2 << 10;
 
-    private static final Frame HEARTBEAT = new Frame(Frame.HEARTBEAT, 0, new byte[0]);
+    private static final Frame HEARTBEAT = Frame.signal(Frame.HEARTBEAT, 0);
 
     /** Called on the event loop. What it throws closes the channel. */
     public interface Peer {
@@ -38,10 +43,8 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         /** The channel has room again for what is sent. */
         default void unclogged() {}
 
-        /** While it is, no heartbeat is sent, so that the other side gives up if that lasts. */
-        default boolean isHeldUp() {
-            return false;
-        }
+        /** A heartbeat is due. */
+        default void beating() {}
 
         /** Called once. The cause is null if either side simply closed the channel. */
         void closed(@Nullable Throwable cause);
@@ -51,6 +54,8 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     private final Peer peer;
     private final Deframer deframer;
     private final Outbox outbox;
+    private @Nullable Pulse pulse;
+    private boolean flushing;
     private @Nullable Throwable failure;
 
     /** Takes over a channel that is not yet registered. */
@@ -58,7 +63,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         this.channel = channel;
         this.peer = peer;
         this.deframer = new Deframer(limit, peer::greeted, this::received);
-        this.outbox = new Outbox(channel, this::onLoop);
+        this.outbox = new Outbox(channel, this::onLoop, this::noteWritten);
         // A pool's direct memory would stay with the host long after a tool has left.
         channel.config().setAllocator(new PreferHeapByteBufAllocator(UnpooledByteBufAllocator.DEFAULT));
         channel.config()
@@ -76,13 +81,14 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         flush();
     }
 
-    /** Starts heartbeats, unless the interval is zero. */
+    /** Starts heartbeats, unless the interval is zero or they have started. */
     public void beatEvery(Duration interval) {
         if (!interval.isZero()) {
             onLoop(() -> {
                 // Nothing would cancel the timer of a closed channel.
-                if (channel.isOpen()) {
-                    channel.pipeline().addFirst(new Pulse(interval, this::beat));
+                if (channel.isOpen() && pulse == null) {
+                    pulse = new Pulse(interval, this::beat);
+                    channel.pipeline().addFirst(pulse);
                 }
             });
         }
@@ -104,6 +110,17 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
 
     public void flush() {
         outbox.flush();
+    }
+
+    /** Flushes after the event loop's waiting tasks, so that what they post takes the same write. For the event loop. */
+    public void flushSoon() {
+        if (!flushing) {
+            flushing = true;
+            later(() -> {
+                flushing = false;
+                flush();
+            });
+        }
     }
 
     public void close() {
@@ -133,11 +150,11 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     }
 
     /** Runs a task on the event loop after a delay, unless that has ended by then. */
-    public void after(Duration delay, Runnable task) {
+    public Future<?> after(Duration delay, Runnable task) {
         try {
-            channel.eventLoop().schedule(() -> runOrFail(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+            return channel.eventLoop().schedule(() -> runOrFail(task), delay.toNanos(), TimeUnit.NANOSECONDS);
         } catch (RejectedExecutionException e) {
-            // As above.
+            return CompletableFuture.failedFuture(e);
         }
     }
 
@@ -176,8 +193,16 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         peer.closed(failure);
     }
 
+    /** While this side is not reading it hears no heartbeats, but a side that takes a backlog is alive. */
+    private void noteWritten() {
+        if (pulse != null && !channel.config().isAutoRead()) {
+            pulse.noteLife();
+        }
+    }
+
     private void beat() {
-        if (!peer.isHeldUp()) {
+        peer.beating();
+        if (channel.isWritable()) {
             send(HEARTBEAT);
         }
     }

@@ -87,8 +87,8 @@ class BadInputTest {
                 header(0, 99),
                 header(0, Frame.RESULT),
                 header(0, Frame.CALL),
-                bytes(new Frame(Frame.CALL, 2, Arrays.copyOf(put, put.length - 1))),
-                bytes(new Frame(Frame.CALL, 2, named("Put"))),
+                bytes(new Frame(Frame.CALL, 0, 2, Arrays.copyOf(put, put.length - 1))),
+                bytes(new Frame(Frame.CALL, 0, 2, named("Put"))),
                 call(2, open("/")));
     }
 
@@ -106,10 +106,10 @@ class BadInputTest {
     @Test
     void aCallWithTooManyFieldsEndsItsConnection() throws IOException {
         openSession();
-        send(bytes(new Frame(Frame.CALL, 2, checkWithFields(FieldCounts.MOST_IN_CALL - 3))));
+        send(bytes(new Frame(Frame.CALL, 0, 2, checkWithFields(FieldCounts.MOST_IN_CALL - 3))));
         answer(Frame.RESULT);
 
-        send(bytes(new Frame(Frame.CALL, 3, checkWithFields(FieldCounts.MOST_IN_CALL - 2))));
+        send(bytes(new Frame(Frame.CALL, 0, 3, checkWithFields(FieldCounts.MOST_IN_CALL - 2))));
 
         assertDropped();
     }
@@ -173,7 +173,7 @@ class BadInputTest {
     void aLaterVersionsCallIsRefusedByNameAndTheConnectionGoesOn() throws IOException {
         openSession();
 
-        send(bytes(new Frame(Frame.CALL, 2, named("Subscribe"))));
+        send(bytes(new Frame(Frame.CALL, 0, 2, named("Subscribe"))));
 
         Refusal refusal = Refusal.CODEC.decode(answer(Frame.REFUSAL));
         assertThat(refusal.toException().reason()).isEqualTo(Reason.UNSUPPORTED_FORMAT);
@@ -191,7 +191,7 @@ class BadInputTest {
         send(call(2, new Call.PutAndAsk("Q", Envelope.text("a"), Scope.AUTO_COMMIT)));
         answer(Frame.RESULT);
 
-        send(bytes(new Frame(Frame.CALL, 3, named("Subscribe"))));
+        send(bytes(new Frame(Frame.CALL, 0, 3, named("Subscribe"))));
 
         assertDropped();
     }
@@ -209,7 +209,7 @@ class BadInputTest {
     @Test
     void oneCallTooManyEndsTheConnection() throws IOException {
         Call<?> wait = endlessWait();
-        for (int i = 1; i < ServerConnection.MAX_CALLS; i++) {
+        for (int i = 1; i < ServerLane.MAX_CALLS; i++) {
             send(call(i, wait));
         }
         send(call(0, new Call.Check()));
@@ -298,6 +298,7 @@ class BadInputTest {
     private byte[] answer(byte type) throws IOException {
         int length = answers.readInt();
         assertThat(answers.readByte()).isEqualTo(type);
+        answers.readInt();
         answers.readLong();
         return answers.readNBytes(length);
     }
@@ -326,7 +327,7 @@ class BadInputTest {
     }
 
     private static byte[] call(long number, Call<?> call) {
-        return bytes(new Frame(Frame.CALL, number, CALLS.encode(call)));
+        return bytes(new Frame(Frame.CALL, 0, number, CALLS.encode(call)));
     }
 
     private static byte[] bytes(Frame frame) {
@@ -337,9 +338,10 @@ class BadInputTest {
     }
 
     private static byte[] header(int length, int type) {
-        return ByteBuffer.allocate(13)
+        return ByteBuffer.allocate(17)
                 .putInt(length)
                 .put((byte) type)
+                .putInt(0)
                 .putLong(2)
                 .array();
     }

@@ -33,7 +33,7 @@ class DecoderFuzzTest {
 
     private static byte[] streamOfSample(int number) {
         DecoderFuzzTarget.Sample sample = DecoderFuzzTarget.SAMPLES.get(number);
-        Frame frame = new Frame(Frame.CALL, number, sample.encoder().apply(sample.value()));
+        Frame frame = new Frame(Frame.CALL, 0, number, sample.encoder().apply(sample.value()));
         return ByteBuffer.allocate(Greeting.BYTES + Frame.HEADER_BYTES + frame.payload().length)
                 .put(Greeting.OURS.toBytes())
                 .put(frame.header())

@@ -36,7 +36,7 @@ class DeferredCallTest extends ServedFixture {
     @BeforeEach
     void finishOneBranch() throws XAException {
         client = served.client("heartbeat=0");
-        other = served.client("heartbeat=0");
+        other = served.client("heartbeat=0", "sessionsPerConnection=1");
         sendIn(xid("earlier"), client, "earlier");
         client.xaRollback(xid("earlier"));
     }

@@ -33,6 +33,23 @@ class FinisherTest {
     }
 
     @Test
+    void sequelsFollowTheTasksThatWaitedTogetherAndAwaitNoLaterOne() {
+        finisher.leave(
+                () -> {
+                    finisher.leave(() -> done.add("late"), () -> done.add("after late"));
+                    done.add("a");
+                },
+                () -> done.add("after a"));
+        finisher.leave(() -> done.add("b"), () -> done.add("after b"));
+        assertThat(done).isEmpty();
+
+        deputy.remove().run();
+
+        assertThat(done).containsExactly("a", "b", "after a", "after b", "late", "after late");
+        assertThat(deputy).isEmpty();
+    }
+
+    @Test
     void aTaskThatThrowsHoldsUpNoOther() {
         assertThatIllegalStateException()
                 .isThrownBy(() -> finisher.run(() -> {

@@ -97,7 +97,7 @@ class LimitsTest extends ServedFixture {
             assertRefused(Reason.UNAVAILABLE, () -> served.clientAt(address));
 
             leaving.close();
-            eventually().until(() -> forTwo.connections() == 1);
+            eventually().until(() -> forTwo.sessions() == 1);
             served.clientAt(address).put("Q", Envelope.text("let in"), AUTO_COMMIT);
             assertRefused(Reason.UNAVAILABLE, () -> served.clientAt(address));
             assertThat(drain(staying)).containsExactly("let in");
@@ -110,8 +110,9 @@ class LimitsTest extends ServedFixture {
         Sessions sessions = FileSpaceProvider.guestsOf(served.owner);
         EmbeddedChannel channel = new EmbeddedChannel(false, false);
         SpaceTls.of(sessions).accept(channel);
-        ServerConnection connection = new ServerConnection(
-                channel, new TcpDoor(sessions), sessions, Runnable::run, new Finisher(Runnable::run));
+        Premises premises = new Premises(new TcpDoor(sessions), sessions, Runnable::run, 1, () -> true);
+        ServerConnection connection =
+                new ServerConnection(channel, premises, premises.takePlace().orElseThrow());
         channel.register();
         channel.freezeTime();
         channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(Greeting.OURS.toBytes(), bytesOfGreeting)));

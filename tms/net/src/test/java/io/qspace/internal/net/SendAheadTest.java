@@ -238,29 +238,29 @@ class SendAheadTest extends ServedFixture {
     /** Makes the calls itself, as a client would whose sends were long on their way. */
     @Nested
     class AtTheSpace {
-        private ClientConnection connection;
+        private ClientLane lane;
 
         @BeforeEach
         void dial() throws IOException {
             Dial dial = new Dial(
                     served.proxy.endpoint(), "", Optional.empty(), "", Optional.empty(), Duration.ZERO, Shield.NONE);
-            connection = Line.toAny(List.of(dial), true).connection();
+            lane = Line.toAny(List.of(dial), true, 1).lane();
         }
 
         @AfterEach
         void hangUp() {
-            connection.abort();
+            lane.abort();
         }
 
         @Test
         void aLocalTransactionRollsBackAndSaysWhy() throws Exception {
-            connection.call(new Call.Begin());
+            lane.call(new Call.Begin());
             Allowance allowance = allowance(LOCAL);
             mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
 
             assertRefused(Reason.PUT_INHIBITED, () -> sendAhead(allowance.nextId(), allowance, LOCAL));
 
-            assertRefused(Reason.ROLLED_BACK, () -> connection.call(new Call.Commit()))
+            assertRefused(Reason.ROLLED_BACK, () -> lane.call(new Call.Commit()))
                     .hasMessageContaining("inhibited");
             assertThat(drain(served.direct)).isEmpty();
         }
@@ -269,21 +269,21 @@ class SendAheadTest extends ServedFixture {
         void aBranchRollsBackAndWhatItReceivedIsNotBlamed() throws Exception {
             mqsc(served.owner, "DEFINE QLOCAL(IN) BOTHRESH(1)");
             served.direct.put("IN", MESSAGE, AUTO_COMMIT);
-            connection.call(new Call.XaStart(XID, TMNOFLAGS, LONG));
-            long reader = connection.call(new Call.OpenReader("IN", Match.any(), Access.INPUT));
-            assertThat(connection.call(new Call.Receive(reader, BRANCH, Duration.ZERO)))
+            lane.call(new Call.XaStart(XID, TMNOFLAGS, LONG));
+            long reader = lane.call(new Call.OpenReader("IN", Match.any(), Access.INPUT));
+            assertThat(lane.call(new Call.Receive(reader, BRANCH, Duration.ZERO)))
                     .isPresent();
             Allowance allowance = allowance(BRANCH);
             mqsc(served.owner, "ALTER QLOCAL(Q) MAXDEPTH(1)");
 
             assertRefused(Reason.QUEUE_FULL, () -> sendAhead(allowance.nextId(), allowance, BRANCH));
-            connection.call(new Call.XaEnd(XID, TMSUCCESS));
+            lane.call(new Call.XaEnd(XID, TMSUCCESS));
 
             assertThatExceptionOfType(XAException.class)
-                    .isThrownBy(() -> connection.call(new Call.XaPrepare(XID)))
+                    .isThrownBy(() -> lane.call(new Call.XaPrepare(XID)))
                     .withMessageContaining("is full")
                     .matches(refusal -> refusal.errorCode == XA_RBROLLBACK);
-            assertThat(connection.call(new Call.Browse(reader))).isPresent();
+            assertThat(lane.call(new Call.Browse(reader))).isPresent();
         }
 
         @Test
@@ -296,18 +296,18 @@ class SendAheadTest extends ServedFixture {
                     """);
             hangUp();
             dial();
-            connection.call(new Call.Begin());
+            lane.call(new Call.Begin());
             Allowance allowance = allowance(LOCAL);
             mqsc(served.owner, "SET AUTHREC PROFILE(Q) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHRMV(PUT)");
 
             assertRefused(Reason.NOT_AUTHORIZED, () -> sendAhead(allowance.nextId(), allowance, LOCAL));
 
-            assertRefused(Reason.ROLLED_BACK, () -> connection.call(new Call.Commit()));
+            assertRefused(Reason.ROLLED_BACK, () -> lane.call(new Call.Commit()));
         }
 
         @Test
         void anIdServesOnceAndOnlyTheSessionThatWasGivenIt() throws Exception {
-            connection.call(new Call.Begin());
+            lane.call(new Call.Begin());
             Allowance allowance = allowance(LOCAL);
             MessageId others = served.direct.put("Q", MESSAGE, AUTO_COMMIT).id();
             sendAhead(allowance.nextId(), allowance, LOCAL);
@@ -322,7 +322,7 @@ class SendAheadTest extends ServedFixture {
         @Test
         void aChangeOutlastsTheAllowancesThatWereGivenBeforeIt() throws Exception {
             mqsc(served.owner, "DEFINE QLOCAL(Q)");
-            connection.call(new Call.Begin());
+            lane.call(new Call.Begin());
             Instant granted = allowance(LOCAL).time();
 
             mqsc(served.owner, "ALTER QLOCAL(Q) PUT(DISABLED)");
@@ -334,27 +334,24 @@ class SendAheadTest extends ServedFixture {
         void aQueueThatIsSortedByTimeAllowsNothing() throws Exception {
             served.direct.administer(
                     new Command.DefineQueue(QueueDefinition.named("TIMED").order(QueueDefinition.Order.TIME)));
-            connection.call(new Call.Begin());
+            lane.call(new Call.Begin());
             allowance(LOCAL);
 
-            assertThat(connection
-                            .call(new Call.PutAndAsk("TIMED", MESSAGE, LOCAL))
-                            .allowance())
+            assertThat(lane.call(new Call.PutAndAsk("TIMED", MESSAGE, LOCAL)).allowance())
                     .isEmpty();
         }
 
         private Allowance allowance(Scope scope) {
             return eventually()
                     .until(
-                            () -> connection
-                                    .call(new Call.PutAndAsk("Q", MESSAGE, scope))
+                            () -> lane.call(new Call.PutAndAsk("Q", MESSAGE, scope))
                                     .allowance(),
                             Optional::isPresent)
                     .orElseThrow();
         }
 
         private void sendAhead(MessageId id, Allowance allowance, Scope scope) throws Exception {
-            connection.call(new Call.PutAhead("Q", MESSAGE, scope, Receipt.of(id, allowance.time())));
+            lane.call(new Call.PutAhead("Q", MESSAGE, scope, Receipt.of(id, allowance.time())));
         }
     }
 

@@ -21,7 +21,6 @@ import io.qspace.testing.FaultyProxy;
 import io.qspace.testing.SimulatedDisk;
 import io.qspace.testing.SimulatedSpace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -123,10 +122,13 @@ class SharedSyncTest {
     }
 
     @Test
-    void aConnectionsNextCallComesAfterItsPrepare() {
+    void aSessionsNextCallComesAfterItsPrepare() throws XAException {
         stage(() -> a.xaPrepare(A));
+        Semaphore sent = new Semaphore(0);
+        proxy.watch(call -> sent.release());
         Background<List<BranchId>> scan = Background.run(a::xaRecover);
-        awaitConnectionHeldUp();
+        sent.acquireUninterruptibly();
+        assertThat(clientOf("0").xaRecover()).isEmpty();
 
         allowAllSyncs();
 
@@ -137,9 +139,11 @@ class SharedSyncTest {
     void aClientGivesUpOnADiskThatHangs() throws XAException {
         BranchId hasty = xid("hasty");
         SpaceSession impatient = clientWith(hasty, "1");
+        SpaceSession neighbour = clientOf("1");
 
         assertXaError(XAER_RMFAIL, () -> impatient.xaPrepare(hasty));
 
+        assertThat(neighbour.isUsable()).isTrue();
         assertThat(first.isDone()).isFalse();
     }
 
@@ -151,18 +155,19 @@ class SharedSyncTest {
         assertThat(prepare.result()).isEqualTo(XAER_RMFAIL);
         allowAllSyncs();
 
-        eventually().until(() -> listener.connections() == 0);
+        eventually().until(() -> listener.sessions() == 0);
         assertThat(space.session().xaRecover()).containsExactlyInAnyOrder(FIRST, A);
     }
 
     @Test
     void aShutdownAnswersACommitBeforeItsFarewell() {
+        SpaceSession idle = clientOf("0");
         Background<Integer> commit = stage(() -> commit(a, A));
         Background.run(() -> {
             listener.shutDown(LONG);
             return true;
         });
-        awaitConnectionHeldUp();
+        eventually().until(() -> !idle.isUsable());
 
         allowAllSyncs();
 
@@ -170,15 +175,26 @@ class SharedSyncTest {
         eventually().until(() -> !a.isUsable());
     }
 
+    int sessionsPerConnection() {
+        return 8;
+    }
+
     private SpaceSession clientWith(BranchId branch) throws XAException {
         return clientWith(branch, "0");
     }
 
     private SpaceSession clientWith(BranchId branch, String heartbeat) throws XAException {
-        try (Space remote = Space.open(SpaceUrl.parse("qspace://" + proxy.endpoint() + "?heartbeat=" + heartbeat))) {
+        SpaceSession client = clientOf(heartbeat);
+        sendIn(branch, client, branch.toString());
+        return client;
+    }
+
+    private SpaceSession clientOf(String heartbeat) {
+        String url = "qspace://%s?connectTimeout=0.2&heartbeat=%s&sessionsPerConnection=%d"
+                .formatted(proxy.endpoint(), heartbeat, sessionsPerConnection());
+        try (Space remote = Space.open(SpaceUrl.parse(url))) {
             SpaceSession client = remote.openSession();
             clients.add(client);
-            sendIn(branch, client, branch.toString());
             return client;
         }
     }
@@ -199,13 +215,6 @@ class SharedSyncTest {
     private static int commit(SpaceSession client, BranchId branch) throws XAException {
         client.xaCommit(branch, true);
         return XA_OK;
-    }
-
-    private static void awaitConnectionHeldUp() {
-        eventually()
-                .until(() -> Thread.getAllStackTraces().values().stream()
-                        .flatMap(Arrays::stream)
-                        .anyMatch(frame -> frame.getMethodName().equals("awaitFinisher")));
     }
 
     private void allowAllSyncs() {

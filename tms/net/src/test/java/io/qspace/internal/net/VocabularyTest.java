@@ -173,7 +173,7 @@ class VocabularyTest {
         HexFormat hex = HexFormat.ofDelimiter(" ");
 
         assertThat(manual())
-                .contains(hex.formatHex(new Frame(Frame.CALL, 2, payload).header()), hex.formatHex(payload));
+                .contains(hex.formatHex(new Frame(Frame.CALL, 0, 2, payload).header()), hex.formatHex(payload));
     }
 
     private static List<String> manual() throws IOException {

@@ -38,7 +38,7 @@ class OutboxTest {
         channel.config().setOption(ChannelOption.SO_SNDBUF, 16 << 10);
         channel.config().setOption(ChannelOption.TCP_NODELAY, true);
         loop.register(channel);
-        outbox = new Outbox(channel, channel.eventLoop());
+        outbox = new Outbox(channel, channel.eventLoop(), () -> {});
         try (ServerSocket entrance = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             channel.connect(entrance.getLocalSocketAddress()).syncUninterruptibly();
             far = entrance.accept();
@@ -133,6 +133,6 @@ class OutboxTest {
     private static Frame frame(int number, int bytes) {
         byte[] payload = new byte[bytes];
         new Random(number).nextBytes(payload);
-        return new Frame(Frame.RESULT, number, payload);
+        return new Frame(Frame.RESULT, 0, number, payload);
     }
 }

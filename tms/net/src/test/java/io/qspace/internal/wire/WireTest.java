@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WireTest {
     private static final Duration INTERVAL = Duration.ofHours(1);
@@ -30,6 +33,22 @@ class WireTest {
         wire.beatEvery(INTERVAL);
 
         assertThat(hasTimer()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void writesShowLifeOnlyWhileNothingIsRead(boolean reading) {
+        channel.config().setAutoRead(reading);
+        channel.freezeTime();
+        wire.beatEvery(INTERVAL);
+
+        for (int beat = 0; beat <= Wire.SILENT_BEATS; beat++) {
+            wire.send(Frame.signal(Frame.RESULT, 0));
+            channel.advanceTimeBy(INTERVAL.toHours(), TimeUnit.HOURS);
+            channel.runPendingTasks();
+        }
+
+        assertThat(channel.isOpen()).isEqualTo(!reading);
     }
 
     /** The embedded channel's own {@code close} would cancel every timer of its loop. */

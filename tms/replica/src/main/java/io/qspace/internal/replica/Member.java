@@ -96,6 +96,11 @@ public final class Member implements Sessions, AutoCloseable {
     }
 
     @Override
+    public boolean isReplicated() {
+        return true;
+    }
+
+    @Override
     public Sessions serving() {
         return engine().map(engine -> engine.attendants().sessions()).orElse(this);
     }

@@ -1,0 +1,40 @@
+package io.qspace.internal.tls;
+
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.SslHandler;
+import io.qspace.api.QSpaceException;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLEngine;
+
+/** Judges an earlier handshake by today's keys, so that a new session gains nothing by sharing an old connection. */
+final class Recheck {
+    private Recheck() {}
+
+    /** Tells whether this side would show the same certificate again, and would still trust the other's. */
+    static boolean passes(Channel channel, Supplier<Keys> keys) {
+        SslHandler handler = channel.pipeline().get(SslHandler.class);
+        if (handler == null) {
+            return false;
+        }
+        SSLEngine engine = handler.engine();
+        try {
+            Keys current = keys.get();
+            Optional<X509Certificate[]> peer = Handshake.peerOf(engine.getSession());
+            if (peer.isPresent()) {
+                current.trust().checkAgain(peer.get(), !engine.getUseClientMode());
+            }
+            Certificate[] shown = engine.getSession().getLocalCertificates();
+            return current.identity()
+                    .map(own -> own.chain)
+                    .equals(Optional.ofNullable(shown).map(List::of));
+        } catch (CertificateException | QSpaceException e) {
+            // The new connection that follows will meet this too, and report it.
+            return false;
+        }
+    }
+}
