@@ -22,8 +22,8 @@ final class Finisher {
     private final Linger linger = new Linger();
     private boolean busy;
 
-    /** The round has the tasks of several sessions that share connections, so more are likely soon. */
-    private boolean crowded;
+    /** The round has a task from a shared connection, whose next one will need a deputy too. */
+    private boolean shared;
 
     Finisher(Executor deputy) {
         this.deputy = deputy;
@@ -64,7 +64,7 @@ final class Finisher {
         try {
             for (Runnable task = next(); task != null; task = next()) {
                 task.run();
-                if (endsCrowdedRound()) {
+                if (endsSharedRound()) {
                     linger.until(this::hasWork);
                 }
             }
@@ -78,8 +78,8 @@ final class Finisher {
         return !round.isEmpty() || !waiting.isEmpty();
     }
 
-    private synchronized boolean endsCrowdedRound() {
-        return crowded && !hasWork();
+    private synchronized boolean endsSharedRound() {
+        return shared && !hasWork();
     }
 
     private synchronized boolean staysBusy() {
@@ -105,7 +105,7 @@ final class Finisher {
 
     private synchronized @Nullable Runnable next() {
         if (round.isEmpty()) {
-            crowded = sequels.size() > 1;
+            shared = !sequels.isEmpty();
             round.addAll(waiting);
             round.addAll(sequels);
             waiting.clear();

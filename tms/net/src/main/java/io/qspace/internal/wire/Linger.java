@@ -4,11 +4,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps a thread that serves several busy callers awake for a moment, since their next work usually comes in less time than
- * sleeping and waking take. It gives way to any thread that can run. For one thread at a time.
+ * Keeps a thread that serves busy sessions awake for a moment, which spares it and them the cost of
+ * its waking. It gives way to any thread that can run. For one thread at a time.
  */
 public final class Linger {
-    private static final long LIMIT_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
+    /** A sync of a fast disk fits in this. */
+    private static final long LIMIT_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
+    /** Work that comes more seldom is not worth the processor time. */
+    private static final long SPARSE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     /** A thread that is away this long gave way to one that keeps the processor, from which a sleeper would get it back. */
     private static final long CROWDED_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
@@ -23,6 +27,7 @@ public final class Linger {
     }
 
     private final LongSupplier clock;
+    private long lastStart;
     private long restEnd;
 
     public Linger() {
@@ -31,14 +36,17 @@ public final class Linger {
 
     Linger(LongSupplier clock) {
         this.clock = clock;
-        this.restEnd = clock.getAsLong();
+        this.lastStart = clock.getAsLong();
+        this.restEnd = lastStart;
     }
 
     /** Tells whether work came. If not, the caller should sleep. */
     public <E extends Exception> boolean until(Probe<E> probe) throws E {
         long start = clock.getAsLong();
+        boolean dense = start - lastStart < SPARSE_NANOS;
+        lastStart = start;
         long now = start;
-        while (now - restEnd >= 0 && now - start < LIMIT_NANOS) {
+        while (dense && now - restEnd >= 0 && now - start < LIMIT_NANOS) {
             long before = now;
             Thread.yield();
             now = clock.getAsLong();

@@ -3,6 +3,7 @@ package io.qspace.internal.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LingerTest {
@@ -18,21 +19,32 @@ class LingerTest {
     }
 
     @Test
-    void itGivesUpAfterAHundredMicroseconds() {
+    void itGivesUpAfterHalfAMillisecond() {
         assertThat(linger.until(() -> ++probes < 0)).isFalse();
-        assertThat(probes).isEqualTo(10);
+        assertThat(probes).isEqualTo(50);
     }
 
     @Test
-    void itRestsAfterAnotherThreadHasKeptTheProcessor() {
-        step = Duration.ofMillis(5);
-        assertThat(linger.until(() -> true)).isTrue();
-        step = Duration.ofNanos(10_000);
+    void itWaitsOnlyForWorkThatComesOften() {
+        now += Duration.ofMillis(3).toNanos();
 
-        now += Duration.ofMillis(90).toNanos();
         assertThat(linger.until(() -> true)).isFalse();
-
-        now += Duration.ofMillis(10).toNanos();
         assertThat(linger.until(() -> true)).isTrue();
+    }
+
+    @Test
+    void itRestsTwentyTimesAsLongAsAnotherThreadHasKeptTheProcessor() {
+        linger.until(() -> {
+            step = Duration.ofMillis(5);
+            return ++probes == 2;
+        });
+        step = Duration.ofNanos(10_000);
+        long crowded = now;
+
+        boolean resumed =
+                Stream.generate(() -> linger.until(() -> true)).limit(20_000).anyMatch(found -> found);
+
+        assertThat(resumed).isTrue();
+        assertThat(Duration.ofNanos(now - crowded).toMillis()).isEqualTo(100);
     }
 }
