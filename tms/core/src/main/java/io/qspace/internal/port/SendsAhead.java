@@ -7,10 +7,11 @@ import io.qspace.api.Receipt;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * The space's side of the sends that a remote caller makes in a transaction without awaiting their answers. The space
- * allows that only while it expects to take them, and checks each like any other when it comes.
+ * The space's side of the sends for which a remote caller, or its server, does not wait. A caller may send ahead in a
+ * transaction only while the space expects to take its messages, and each is checked like any other when it comes.
  */
 public interface SendsAhead {
     /** How long an allowance holds, from when the call that got it was made. */
@@ -27,7 +28,13 @@ public interface SendsAhead {
 
     record Allowed(Receipt receipt, Optional<Allowance> allowance) {}
 
-    /** Tells whether a send in a transaction would need no cluster, no new queue and no search for disk space. */
+    /** A send that lacks only its wait for the disk, which any thread may do by asking for the receipt. */
+    record StagedSend(boolean needsDisk, Supplier<Receipt> receipt) {}
+
+    /** Begins a send outside a transaction. */
+    StagedSend stagePut(String queue, Envelope envelope);
+
+    /** Tells whether a send would need no cluster, no new queue and no search for disk space. */
     boolean isPrompt(String queue, Envelope envelope);
 
     /** Enqueues as usual. The ids of the allowance replace those that the session had. */

@@ -10,6 +10,12 @@ import java.util.Optional;
 /** An allowance gives no right: each message is checked when it comes. */
 record GuardedSendsAhead(Pass pass, SendsAhead sends) implements SendsAhead {
     @Override
+    public StagedSend stagePut(String queue, Envelope envelope) {
+        pass.requireToSend(queue, envelope);
+        return sends.stagePut(queue, envelope);
+    }
+
+    @Override
     public boolean isPrompt(String queue, Envelope envelope) {
         return sends.isPrompt(queue, envelope);
     }

@@ -7,6 +7,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.api.Receipt;
 import io.qspace.internal.port.Scope;
+import io.qspace.internal.port.SendsAhead.StagedSend;
 import io.qspace.internal.port.Transit;
 import io.qspace.internal.record.Change;
 import io.qspace.internal.record.KeyHash;
@@ -42,6 +43,11 @@ final class Enqueuer {
         return put(consignment, scope, false);
     }
 
+    StagedSend stage(String address, Envelope envelope) {
+        Result result = addWithRoom(consignor.consign(address, envelope), Scope.AUTO_COMMIT, false);
+        return new StagedSend(result.ticket() != Journal.DONE, () -> finish(result));
+    }
+
     Consignor consignor() {
         return consignor;
     }
@@ -68,11 +74,15 @@ final class Enqueuer {
     }
 
     private Receipt put(Consignment consignment, Scope scope, boolean orPark) {
+        return finish(addWithRoom(consignment, scope, orPark));
+    }
+
+    private Result addWithRoom(Consignment consignment, Scope scope, boolean orPark) {
         Key key = keyOf(consignment);
         while (true) {
             Optional<Result> added = engine.guard.call(() -> add(consignment, key, scope, orPark));
             if (added.isPresent()) {
-                return finish(added.get());
+                return added.get();
             }
             makeRoom(consignment.bytesNeeded(), scope);
         }

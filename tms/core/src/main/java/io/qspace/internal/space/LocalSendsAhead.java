@@ -38,6 +38,12 @@ final class LocalSendsAhead implements SendsAhead {
     }
 
     @Override
+    public StagedSend stagePut(String queue, Envelope envelope) {
+        session.requireUsable();
+        return enqueuer.stage(queue, envelope);
+    }
+
+    @Override
     public boolean isPrompt(String queue, Envelope envelope) {
         Routes routes = engine.routes;
         return !engine.room.isRefusing()

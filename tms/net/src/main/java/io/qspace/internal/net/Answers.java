@@ -5,6 +5,7 @@ import io.qspace.api.QSpaceException;
 import io.qspace.api.Reason;
 import io.qspace.internal.codec.Codec;
 import io.qspace.internal.codec.Codecs;
+import io.qspace.internal.port.SendsAhead.StagedSend;
 import io.qspace.internal.port.Staged;
 import io.qspace.internal.record.FieldCounts;
 import io.qspace.internal.wire.Frame;
@@ -42,6 +43,15 @@ final class Answers {
             Staged staged = call.stage(served);
             return new Awaited(staged.needsDisk(), () -> answer(number, call, () -> call.resultOf(staged.finish())));
         } catch (XAException e) {
+            return new Awaited(false, () -> refusal(number, Refusal.of(e)));
+        }
+    }
+
+    Awaited staging(long number, Call.Put put) {
+        try {
+            StagedSend staged = served.session().sendsAhead().stagePut(put.queue(), put.envelope());
+            return new Awaited(staged.needsDisk(), () -> answer(number, put, staged.receipt()::get));
+        } catch (QSpaceException e) {
             return new Awaited(false, () -> refusal(number, Refusal.of(e)));
         }
     }

@@ -44,6 +44,11 @@ final class BriefCalls {
         return call instanceof Call.Accept accept ? needsNoSync(accept.scope()) : ALWAYS.contains(call.getClass());
     }
 
+    /** Tells whether a send would be brief but for its sync. */
+    static boolean includeStagingOf(Call.Put put, ServedSession served) {
+        return put.scope() == Scope.AUTO_COMMIT && !put.mayWait() && served.takesPromptly(put.queue(), put.envelope());
+    }
+
     private static boolean needsNoSync(Scope scope) {
         return scope != Scope.AUTO_COMMIT;
     }

@@ -26,7 +26,8 @@ import java.util.function.Supplier;
  *
  * <ul>
  *   <li>A call that {@linkplain Call#mayWait has to wait} gets a worker thread, and none waits behind it.
- *   <li>A prepare or commit is staged on the loop, and its wait for the disk is an <em>errand</em> for the {@link Finisher}. The next call waits for that.
+ *   <li>An XA prepare or commit is staged on the loop, and its wait for the disk is an <em>errand</em> for the
+ *       {@link Finisher}. So is that of a plain send on a shared connection. The next call waits for an errand.
  *   <li>On a shared connection, any other call that is not {@linkplain BriefCalls brief} is an errand for a worker.
  * </ul>
  */
@@ -218,6 +219,8 @@ final class ServerLane {
             finish(id, answers.staging(id, staging));
         } else if (!connection.isShared() || BriefCalls.include(call, served)) {
             answers.atOnce(id, call).ifPresentOrElse(this::post, () -> handOver(id, call));
+        } else if (call instanceof Call.Put put && BriefCalls.includeStagingOf(put, served)) {
+            finish(id, answers.staging(id, put));
         } else if (call.mayWait()) {
             handOver(id, call);
         } else {

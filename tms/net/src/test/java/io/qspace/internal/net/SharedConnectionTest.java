@@ -155,7 +155,8 @@ class SharedConnectionTest extends ServedFixture {
     static List<Named<Consumer<SpaceSession>>> slowCalls() {
         Envelope message = Envelope.text("a");
         return List.of(
-                Named.of("put outside a transaction", client -> client.put("Q", message, AUTO_COMMIT)),
+                Named.of(
+                        "put outside a transaction, to a new queue", client -> client.put("NEW", message, AUTO_COMMIT)),
                 Named.of("put to a name that must be sought", client -> client.put("NEW", message, LOCAL)),
                 Named.of("put with such a reply address", client -> client.put("Q", message.replyTo("NEW"), LOCAL)),
                 Named.of("commit", SpaceSession::commit),
@@ -234,15 +235,18 @@ class SharedConnectionTest extends ServedFixture {
     }
 
     @Test
-    void eachSessionGivesItsOwnPassword() {
+    void eachSessionIsAskedForItsPasswordAndEachSendForItsRight() {
         mqsc(served.owner, "DEFINE USER('ann') PASSWORD('first secret')");
         mqsc(served.owner, "SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('ann') AUTHADD(CONNECT)");
+        mqsc(served.owner, "DEFINE QLOCAL(Q)");
         SpaceSession earlier = served.client("user=ann", "password=first%20secret");
+        served.client("user=ann", "password=first%20secret");
 
         mqsc(served.owner, "ALTER USER('ann') PASSWORD('second secret')");
 
         assertRefused(Reason.NOT_AUTHORIZED, () -> served.client("user=ann", "password=first%20secret"));
-        earlier.begin();
+        assertRefused(Reason.NOT_AUTHORIZED, () -> earlier.put("Q", Envelope.text("a"), AUTO_COMMIT))
+                .hasMessageContaining("PUT");
     }
 
     @ParameterizedTest

@@ -3,15 +3,18 @@ package io.qspace.internal.net;
 import static io.qspace.internal.net.Fixtures.eventually;
 import static io.qspace.internal.net.ServedFixture.LONG;
 import static io.qspace.internal.net.ServedFixture.sendIn;
+import static io.qspace.internal.port.Scope.AUTO_COMMIT;
 import static io.qspace.internal.port.Scope.BRANCH;
 import static io.qspace.testing.Refusals.assertXaError;
 import static io.qspace.testing.SimulatedSpace.xid;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static javax.transaction.xa.XAResource.XA_OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qspace.api.Envelope;
+import io.qspace.api.Receipt;
 import io.qspace.internal.port.BranchId;
 import io.qspace.internal.port.Space;
 import io.qspace.internal.port.SpaceSession;
@@ -95,6 +98,32 @@ class SharedSyncTest {
         space.losePowerAndRestart();
         assertThat(space.session().xaRecover()).containsExactlyInAnyOrder(FIRST, A);
         assertThat(space.available("Q")).hasSize(1);
+    }
+
+    @Test
+    void sendsOutsideATransactionAreAnsweredAfterTheirSyncAndHoldUpNoOther() throws XAException {
+        Semaphore sent = new Semaphore(0);
+        SpaceSession bystander = clientOf("0");
+        List<SpaceSession> senders = List.of(clientOf("0"), clientOf("0"));
+        proxy.watch(call -> {
+            if (new String(call.payload(), ISO_8859_1).contains("plain")) {
+                sent.release();
+            }
+        });
+        List<Background<Receipt>> sends = senders.stream()
+                .map(sender -> Background.run(() -> sender.put("Q", Envelope.text("plain"), AUTO_COMMIT)))
+                .toList();
+        sent.acquireUninterruptibly(2);
+        assertThat(bystander.xaRecover()).isEmpty();
+
+        syncsAllowed.release();
+        syncsBegun.acquireUninterruptibly();
+        assertThat(sends).noneMatch(Background::isDone);
+        allowAllSyncs();
+
+        sends.forEach(Background::result);
+        space.losePowerAndRestart();
+        assertThat(space.available("Q")).containsExactly("plain", "plain");
     }
 
     @Test
