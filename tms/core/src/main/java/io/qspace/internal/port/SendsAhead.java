@@ -34,7 +34,7 @@ public interface SendsAhead {
     /** Begins a send outside a transaction. */
     StagedSend stagePut(String queue, Envelope envelope);
 
-    /** Tells whether a send would need no cluster, no new queue and no search for disk space. */
+    /** Tells whether a send is small, and should need no cluster, no new queue and no more disk space. */
     boolean isPrompt(String queue, Envelope envelope);
 
     /** Enqueues as usual. The ids of the allowance replace those that the session had. */

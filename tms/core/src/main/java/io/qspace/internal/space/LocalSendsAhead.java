@@ -14,6 +14,8 @@ import java.util.Optional;
 final class LocalSendsAhead implements SendsAhead {
     private static final int MAX_BYTES = 16 << 10;
 
+    private static final int MAX_PROMPT_BYTES = 64 << 10;
+
     /** A queue's oldest message is sought by id, so an id must not be much older than its message. */
     private static final long ID_LIFETIME_MILLIS = 1000;
 
@@ -46,10 +48,12 @@ final class LocalSendsAhead implements SendsAhead {
     @Override
     public boolean isPrompt(String queue, Envelope envelope) {
         Routes routes = engine.routes;
-        return !engine.room.isRefusing()
+        return envelope.body().remaining() <= MAX_PROMPT_BYTES
+                && !engine.room.isRefusing()
                 && routes.isPlainQueue(queue)
                 && envelope.replyTo().map(routes::isPlainQueue).orElse(true)
-                && envelope.failTo().map(routes::isPlainQueue).orElse(true);
+                && envelope.failTo().map(routes::isPlainQueue).orElse(true)
+                && !engine.guard.call(engine.room::isLow);
     }
 
     @Override

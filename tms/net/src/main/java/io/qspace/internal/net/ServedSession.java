@@ -93,7 +93,12 @@ final class ServedSession {
     }
 
     boolean takesPromptly(String queue, Envelope envelope) {
-        return session().sendsAhead().isPrompt(queue, envelope);
+        try {
+            return session().sendsAhead().isPrompt(queue, envelope);
+        } catch (QSpaceException e) {
+            // The send itself will be refused.
+            return false;
+        }
     }
 
     boolean maySendAhead() {

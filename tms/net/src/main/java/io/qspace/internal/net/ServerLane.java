@@ -99,7 +99,7 @@ final class ServerLane {
     /** Opening may have to recover the space, and that is not the client's delay. */
     void awaitOpen() {
         openingLimit = wire.after(Greeting.TIME_LIMIT, () -> {
-            if (!served.isOpened() && unanswered.isEmpty()) {
+            if (!served.isOpened() && unanswered.size() == held.size()) {
                 connection.end(number, null);
             }
         });

@@ -41,6 +41,7 @@ public final class Linger {
     }
 
     /** Tells whether work came. If not, the caller should sleep. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on whether the yield is heeded.
     public <E extends Exception> boolean until(Probe<E> probe) throws E {
         long start = clock.getAsLong();
         boolean dense = start - lastStart < SPARSE_NANOS;

@@ -193,7 +193,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
         peer.closed(failure);
     }
 
-    /** While this side is not reading it hears no heartbeats, but a side that takes a backlog is alive. */
+    /** While this side is not reading it hears no heartbeats, so that the other takes its bytes must do. */
     private void noteWritten() {
         if (pulse != null && !channel.config().isAutoRead()) {
             pulse.noteLife();
@@ -203,6 +203,7 @@ public final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
     private void beat() {
         peer.beating();
         if (channel.isWritable()) {
+            noteWritten();
             send(HEARTBEAT);
         }
     }

@@ -159,6 +159,7 @@ class SharedConnectionTest extends ServedFixture {
                         "put outside a transaction, to a new queue", client -> client.put("NEW", message, AUTO_COMMIT)),
                 Named.of("put to a name that must be sought", client -> client.put("NEW", message, LOCAL)),
                 Named.of("put with such a reply address", client -> client.put("Q", message.replyTo("NEW"), LOCAL)),
+                Named.of("put of much", client -> client.put("Q", Envelope.bytes(new byte[100_000]), LOCAL)),
                 Named.of("commit", SpaceSession::commit),
                 Named.of(
                         "get by a selector",
@@ -168,7 +169,7 @@ class SharedConnectionTest extends ServedFixture {
 
     @ParameterizedTest
     @MethodSource("slowCalls")
-    void aSlowCallHoldsUpNoNeighbour(Consumer<SpaceSession> slowCall) {
+    void aSlowCallHoldsUpNoNeighbour(Consumer<SpaceSession> slowCall) throws InterruptedException {
         mqsc(served.owner, "DEFINE QLOCAL(Q)");
         Semaphore begun = new Semaphore(0);
         Semaphore allowed = new Semaphore(0);
@@ -184,11 +185,11 @@ class SharedConnectionTest extends ServedFixture {
                 slowCall.accept(slow);
                 return true;
             });
-            begun.acquireUninterruptibly();
+            begun.acquire();
 
             try {
                 Background<?> quick = Background.run(neighbour::begin);
-                eventually().until(quick::isDone);
+                quick.result();
                 assertThat(held.isDone()).isFalse();
             } finally {
                 allowed.release();
@@ -203,7 +204,7 @@ class SharedConnectionTest extends ServedFixture {
     void aConnectionThatHasGoneSilentKeepsNoNewSessionOut() throws Exception {
         try (FaultyProxy proxy = FaultyProxy.to(served.listener.endpoint().port())) {
             String address = proxy.endpoint().toString();
-            SpaceSession stuck = served.clientAt(address, "heartbeat=0.3");
+            SpaceSession stuck = served.clientAt(address, "heartbeat=0");
             Semaphore held = new Semaphore(0);
             Semaphore passing = new Semaphore(0);
             proxy.watch(call -> {
@@ -215,7 +216,7 @@ class SharedConnectionTest extends ServedFixture {
             held.acquire();
 
             try {
-                served.clientAt(address, "heartbeat=0.3").put("Q", Envelope.text("a"), AUTO_COMMIT);
+                served.clientAt(address, "heartbeat=0").put("Q", Envelope.text("a"), AUTO_COMMIT);
             } finally {
                 passing.release();
             }

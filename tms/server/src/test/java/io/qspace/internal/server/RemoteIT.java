@@ -24,6 +24,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged program serves a space to tools and to a coordinator in this process. */
 class RemoteIT {
@@ -60,14 +62,16 @@ class RemoteIT {
         }
     }
 
-    @Test
-    void aForwarderMovesEachRequestOnceThroughCutLinksAndAKilledServer() throws Exception {
+    /** On a shared link, a cut of one of the two workers may stand for the other's too. */
+    @ParameterizedTest
+    @CsvSource({"1, 12", "8, 6"})
+    void aForwarderMovesEachRequestOnceThroughCutLinksAndAKilledServer(int sharing, int cuts) throws Exception {
         List<String> orders =
                 IntStream.range(0, 200).mapToObj(i -> "order " + i).toList();
         String depot = Spaces.url(temp.resolve("depot"));
         Jvm server = serve();
         try (FaultyProxy proxy = FaultyProxy.to(portOf(server))) {
-            String bank = "qspace://" + proxy.endpoint() + "?autoCreate=true";
+            String bank = "qspace://" + proxy.endpoint() + "?autoCreate=true&sessionsPerConnection=" + sharing;
             Spaces.administer(
                     bank,
                     new Command.DefineQueue(
@@ -88,7 +92,7 @@ class RemoteIT {
                                 && Spaces.inDoubt(depot).isEmpty());
             }
 
-            assertThat(proxy.cuts()).isGreaterThanOrEqualTo(12);
+            assertThat(proxy.cuts()).isGreaterThanOrEqualTo(cuts);
             assertThat(Spaces.texts(depot, "OUT")).containsExactlyInAnyOrderElementsOf(orders);
         } finally {
             server.close();
