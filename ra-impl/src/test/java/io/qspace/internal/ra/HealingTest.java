@@ -80,6 +80,7 @@ class HealingTest extends ListenerFixture {
         assertThat(resource.recover(TMSTARTRSCAN)).containsExactly(XID);
         remote.proxy().cutAt(BEFORE_ANSWER, "XaCommit");
         resource.commit(XID, false);
+        reconnect();
         assertThat(take("OUT").text()).isEqualTo("a");
     }
 
@@ -134,6 +135,7 @@ class HealingTest extends ListenerFixture {
 
             assertThat(resource.recover(TMSTARTRSCAN)).isEmpty();
         }
+        reconnect();
         assertThat(outside.depth("OUT")).isOne();
     }
 
