@@ -1,7 +1,6 @@
 package io.qspace.internal.tls;
 
 import io.netty.channel.Channel;
-import io.netty.handler.ssl.SslHandler;
 import io.qspace.api.QSpaceException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
@@ -17,17 +16,21 @@ final class Recheck {
 
     /** Tells whether this side would show the same certificate again, and would still trust the other's. */
     static boolean passes(Channel channel, Supplier<Keys> keys) {
-        SslHandler handler = channel.pipeline().get(SslHandler.class);
-        if (handler == null) {
-            return false;
+        return SpaceTls.engineOf(channel).map(engine -> passes(engine, keys)).orElse(false);
+    }
+
+    /** Throws if the other side showed a certificate that is no longer trusted. */
+    static void requireTrusted(SSLEngine engine, Trust trust) throws CertificateException {
+        Optional<X509Certificate[]> chain = Handshake.peerOf(engine.getSession());
+        if (chain.isPresent()) {
+            trust.checkAgain(chain.get(), !engine.getUseClientMode());
         }
-        SSLEngine engine = handler.engine();
+    }
+
+    private static boolean passes(SSLEngine engine, Supplier<Keys> keys) {
         try {
             Keys current = keys.get();
-            Optional<X509Certificate[]> peer = Handshake.peerOf(engine.getSession());
-            if (peer.isPresent()) {
-                current.trust().checkAgain(peer.get(), !engine.getUseClientMode());
-            }
+            requireTrusted(engine, current.trust());
             Certificate[] shown = engine.getSession().getLocalCertificates();
             return current.identity()
                     .map(own -> own.chain)

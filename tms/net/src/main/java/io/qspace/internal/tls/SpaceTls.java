@@ -92,11 +92,9 @@ public final class SpaceTls {
         @SuppressWarnings("FutureReturnValueIgnored") // The command may have come over this very channel.
         public boolean endUnlessTrusted(Trust trust) {
             Optional<SSLEngine> engine = engineOf(channel);
-            Optional<X509Certificate[]> chain =
-                    engine.map(SSLEngine::getSession).flatMap(Handshake::peerOf);
             try {
-                if (chain.isPresent()) {
-                    trust.checkAgain(chain.get(), !engine.orElseThrow().getUseClientMode());
+                if (engine.isPresent()) {
+                    Recheck.requireTrusted(engine.get(), trust);
                 }
                 return false;
             } catch (CertificateException e) {
@@ -108,7 +106,7 @@ public final class SpaceTls {
         }
     }
 
-    private static Optional<SSLEngine> engineOf(Channel channel) {
+    static Optional<SSLEngine> engineOf(Channel channel) {
         return Optional.ofNullable(channel.pipeline().get(SslHandler.class)).map(SslHandler::engine);
     }
 }
